@@ -1,0 +1,1 @@
+//! The JavaScript to bytecode compiler of gbc-jit.

@@ -1,0 +1,1 @@
+//! The baseline interpreter of gbc-jit.

@@ -1,0 +1,1 @@
+//! The optimising compiler of gbc-jit.

@@ -1,0 +1,1 @@
+//! The ECMAScript built-in objects of gbc-jit.

@@ -1,0 +1,1 @@
+//! Values, objects and operations shared by the tiers of gbc-jit.

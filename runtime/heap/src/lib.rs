@@ -1,0 +1,1 @@
+//! The generational garbage collector of gbc-jit.

@@ -1,0 +1,1 @@
+//! The module linker, resolver and registry of gbc-jit.
