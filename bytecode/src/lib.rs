@@ -1,5 +1,8 @@
 //! The instruction set, codec, verifier and disassembler of gbc-jit.
 
+mod codec;
+mod disassemble;
+mod error;
 mod eval;
 mod instruction;
 mod module;
@@ -7,8 +10,15 @@ mod operand;
 mod plan;
 mod profile;
 mod runtime_op;
+mod switches;
 mod table;
+mod text;
+mod verified;
+mod verify;
 
+pub use codec::{FORMAT_VERSION, MAX_ARTIFACT_BYTES, MAX_TABLE_LENGTH, encode};
+pub use disassemble::disassemble;
+pub use error::{Defect, LoadError, Place};
 pub use eval::*;
 pub use instruction::*;
 pub use module::*;
@@ -16,3 +26,7 @@ pub use operand::*;
 pub use plan::*;
 pub use profile::*;
 pub use runtime_op::*;
+pub use switches::ProfileMismatch;
+pub use text::TextRef;
+pub use verified::VerifiedModule;
+pub use verify::{MAX_ATTRIBUTE_KEY_LENGTH, MAX_SCOPE_DEPTH};

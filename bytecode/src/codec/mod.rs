@@ -1,0 +1,62 @@
+//! The wire format, which `docs/format.md` describes.
+
+mod code;
+pub(crate) mod header;
+mod positions;
+mod tables;
+mod wire;
+
+pub(crate) use code::decode_instruction;
+pub use header::FORMAT_VERSION;
+pub(crate) use positions::decode_positions;
+pub(crate) use tables::{CANONICAL_NAN, read_text};
+pub(crate) use wire::{Reader, Wire, Writer};
+
+use crate::{Function, Module};
+
+/// The size of the largest artifact that is loaded. Every offset fits a `u32` and a 32-bit `isize`.
+pub const MAX_ARTIFACT_BYTES: usize = 512 << 20;
+/// The most entries in a table, or instructions in a function. A decoded table fits a 32-bit address space.
+pub const MAX_TABLE_LENGTH: u32 = 1 << 24;
+
+/// The tag of the optional section that holds the source text.
+pub(crate) const SOURCE_TEXT_SECTION: u32 = 0;
+
+/// Writes an artifact. The module is not checked: one that breaks a rule gives bytes that do not load.
+pub fn encode(module: &Module) -> Vec<u8> {
+    let mut out = Writer::default();
+    header::write(&mut out);
+    module.profile.write(&mut out);
+    module.goal.write(&mut out);
+    out.blob(module.source_path.as_bytes());
+    out.length(module.source_text.iter().len());
+    if let Some(text) = &module.source_text {
+        out.varint(SOURCE_TEXT_SECTION);
+        out.blob(text.as_bytes());
+    }
+    module.strings.write(&mut out);
+    module.scopes.write(&mut out);
+    out.length(module.functions.len());
+    for function in &module.functions {
+        function.header.write(&mut out);
+    }
+    module.plan.write(&mut out);
+    let mut line_table = Writer::default();
+    for function in &module.functions {
+        encode_body(function, &mut out, &mut line_table);
+    }
+    header::seal(&mut out.bytes);
+    out.bytes
+}
+
+fn encode_body(function: &Function, out: &mut Writer, line_table: &mut Writer) {
+    function.constants.write(out);
+    function.handlers.write(out);
+    out.length(function.code.len());
+    for (at, instruction) in (0..).zip(&function.code) {
+        code::encode_instruction(instruction, out, at);
+    }
+    line_table.bytes.clear();
+    positions::encode_positions(&function.positions, line_table);
+    out.blob(&line_table.bytes);
+}

@@ -1,0 +1,177 @@
+//! An artifact that has passed the verifier, and its parts on demand.
+
+use std::fmt;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+use std::sync::OnceLock;
+
+use crate::codec::{Reader, Wire, decode_instruction, decode_positions, header, read_text};
+use crate::verify::{Layout, Origin, verify};
+use crate::*;
+
+/// Owns the bytes of a module in which every static rule holds.
+///
+/// Every index that its parts contain is in range. The accessors panic on any other index.
+pub struct VerifiedModule {
+    bytes: Vec<u8>,
+    layout: Layout,
+    source_text: OnceLock<Box<str>>,
+}
+
+impl VerifiedModule {
+    /// Verifies the content of a `.gbc` file.
+    pub fn load(bytes: Vec<u8>) -> Result<Self, LoadError> {
+        Self::new(bytes, Origin::File)
+    }
+
+    /// Reads and verifies a file of at most [`MAX_ARTIFACT_BYTES`].
+    pub fn read_file(path: impl AsRef<Path>) -> Result<Self, LoadError> {
+        let file = File::open(path)?;
+        let mut bytes = Vec::with_capacity(header::LENGTH);
+        (&file).take(header::LENGTH as u64).read_to_end(&mut bytes)?;
+        header::identify(&bytes)?;
+        let size = file.metadata()?.len();
+        if size > MAX_ARTIFACT_BYTES as u64 {
+            return Err(LoadError::TooLarge);
+        }
+        bytes.reserve_exact(size as usize);
+        // The size is only a hint: a pipe has none, and a file can grow.
+        file.take(MAX_ARTIFACT_BYTES as u64).read_to_end(&mut bytes)?;
+        Self::load(bytes)
+    }
+
+    /// Encodes and verifies a compiler's output, which may be eval code.
+    pub fn from_module(module: &Module) -> Result<Self, LoadError> {
+        Self::new(encode(module), Origin::Compiler)
+    }
+
+    fn new(bytes: Vec<u8>, origin: Origin) -> Result<Self, LoadError> {
+        let layout = verify(&bytes, origin)?;
+        Ok(Self { bytes, layout, source_text: OnceLock::new() })
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    pub fn profile(&self) -> Profile {
+        self.layout.profile
+    }
+
+    /// Requires that the module was compiled under exactly the profile `host`.
+    pub fn check_profile(&self, host: &Profile) -> Result<(), ProfileMismatch> {
+        let artifact = self.profile();
+        if artifact == *host { Ok(()) } else { Err(ProfileMismatch { artifact, host: *host }) }
+    }
+
+    pub fn goal(&self) -> Goal {
+        self.layout.goal
+    }
+
+    pub fn source_path(&self) -> &str {
+        &self.layout.source_path
+    }
+
+    pub fn source_text(&self) -> Option<&str> {
+        let offset = self.layout.source_text?;
+        // A copy, because viewing the bytes as `str` would scan them again on every call.
+        Some(
+            self.source_text.get_or_init(|| String::from_utf8_lossy(verified(self.at(offset).blob())).into()),
+        )
+    }
+
+    pub fn plan(&self) -> &Plan {
+        &self.layout.plan
+    }
+
+    pub fn string_count(&self) -> u32 {
+        self.layout.strings.len() as u32
+    }
+
+    pub fn scope_count(&self) -> u32 {
+        self.layout.scopes.len() as u32
+    }
+
+    pub fn function_count(&self) -> u32 {
+        self.layout.headers.len() as u32
+    }
+
+    pub fn string(&self, index: StringIndex) -> TextRef<'_> {
+        verified(read_text(&mut self.at(self.layout.strings[index.0 as usize])))
+    }
+
+    pub fn scope(&self, index: ScopeIndex) -> Scope {
+        self.decode(self.layout.scopes[index.0 as usize])
+    }
+
+    pub fn function_header(&self, function: FunctionIndex) -> FunctionHeader {
+        self.decode(self.layout.headers[function.0 as usize])
+    }
+
+    pub fn constants(&self, function: FunctionIndex) -> Vec<Constant> {
+        self.decode(self.layout.bodies[function.0 as usize].constants)
+    }
+
+    pub fn instructions(&self, function: FunctionIndex) -> impl ExactSizeIterator<Item = Instruction> {
+        let mut input = self.at(self.layout.bodies[function.0 as usize].code);
+        (0..verified(input.varint())).map(move |at| verified(decode_instruction(&mut input, at)))
+    }
+
+    pub fn handlers(&self, function: FunctionIndex) -> Vec<Handler> {
+        self.decode(self.layout.bodies[function.0 as usize].handlers)
+    }
+
+    /// The function's line table, ascending by instruction.
+    pub fn positions(&self, function: FunctionIndex) -> impl Iterator<Item = Position> {
+        decode_positions(verified(self.at(self.layout.bodies[function.0 as usize].positions).blob()))
+    }
+
+    /// The entry of the line table that holds at `instruction`.
+    pub fn position(&self, function: FunctionIndex, instruction: u32) -> Option<Position> {
+        self.positions(function).take_while(|position| position.instruction <= instruction).last()
+    }
+
+    /// Decodes everything.
+    pub fn to_module(&self) -> Module {
+        let function = |index| Function {
+            header: self.function_header(index),
+            constants: self.constants(index),
+            code: self.instructions(index).collect(),
+            handlers: self.handlers(index),
+            positions: self.positions(index).collect(),
+        };
+        Module {
+            profile: self.profile(),
+            goal: self.goal(),
+            source_path: self.source_path().to_owned(),
+            source_text: self.source_text().map(str::to_owned),
+            strings: self.layout.strings.iter().map(|&offset| self.decode(offset)).collect(),
+            scopes: self.layout.scopes.iter().map(|&offset| self.decode(offset)).collect(),
+            functions: (0..self.function_count()).map(FunctionIndex).map(function).collect(),
+            plan: self.plan().clone(),
+        }
+    }
+
+    fn at(&self, offset: u32) -> Reader<'_> {
+        Reader { rest: &self.bytes[offset as usize..] }
+    }
+
+    fn decode<T: Wire>(&self, offset: u32) -> T {
+        verified(self.at(offset).read())
+    }
+}
+
+#[inline]
+fn verified<T>(decoded: Result<T, Defect>) -> T {
+    decoded.expect("the verifier has read these bytes")
+}
+
+impl fmt::Debug for VerifiedModule {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("VerifiedModule")
+            .field("source_path", &self.source_path())
+            .field("goal", &self.goal())
+            .finish_non_exhaustive()
+    }
+}
