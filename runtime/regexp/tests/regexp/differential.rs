@@ -1,0 +1,105 @@
+//! Random patterns and texts, compared with regress.
+
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::{Config, RngSeed};
+
+use crate::{Captures, compile, search, utf16};
+
+const ATOMS: &[&str] = &[
+    "a", "b", "c", "ab", "abc", "A", " ", "é", "Ω", "😀", ".", r"\n", r"\w", r"\W", r"\s", r"\S", r"\d",
+    "[ab]", "[^a]", r"[^b\n]", "[a-cω]", "[^]",
+];
+const ASSERTIONS: &[&str] = &["^", "$", r"\b", r"\B", ""];
+const QUANTIFIERS: &[&str] = &["*", "+", "?", "*?", "+?", "??", "{2}", "{0,2}", "{1,2}?", "{2,}"];
+const OPENINGS: &[&str] = &["(", "(", "(?:", "(?=", "(?!", "(?<=", "(?<!"];
+const FLAGS: &[&str] = &["", "", "i", "m", "s", "u", "iu", "msu"];
+const PIECES: &[&str] = &["a", "a", "b", "b", "c", "abc", "A", " ", "\n", "1", "é", "É", "ω", "😀"];
+
+fn pattern() -> impl Strategy<Value = String> {
+    let leaf = prop_oneof![
+        4 => select(ATOMS).prop_map(String::from),
+        3 => (select(ATOMS), select(QUANTIFIERS)).prop_map(|(atom, quantifier)| [atom, quantifier].concat()),
+        1 => select(ASSERTIONS).prop_map(String::from),
+    ];
+    leaf.prop_recursive(4, 16, 3, |inner| {
+        prop_oneof![
+            3 => vec(inner.clone(), 2..4).prop_map(|items| items.concat()),
+            2 => vec(inner.clone(), 2..6).prop_map(|items| format!("(?:{})", items.join("|"))),
+            2 => (select(OPENINGS), inner.clone()).prop_map(|(opening, body)| format!("{opening}{body})")),
+            2 => (select(&OPENINGS[..3]), inner, select(QUANTIFIERS))
+                .prop_map(|(opening, body, quantifier)| format!("{opening}{body}){quantifier}")),
+        ]
+    })
+}
+
+fn pattern_with_reference() -> impl Strategy<Value = String> {
+    (pattern(), pattern(), select(&["", "*", "?"][..]))
+        .prop_map(|(a, b, times)| format!(r"({a}){b}\1{times}"))
+}
+
+fn text() -> impl Strategy<Value = String> {
+    prop_oneof![vec(select(PIECES), 0..8), vec(select(&PIECES[..12]), 0..8)]
+        .prop_map(|pieces| pieces.concat())
+}
+
+fn compare(pattern: &str, flags: &str, text: &str, start: usize) -> Result<(), TestCaseError> {
+    let unicode = flags.contains('u');
+    let characters: Vec<u32> = match unicode {
+        true => pattern.chars().map(u32::from).collect(),
+        false => pattern.encode_utf16().map(u32::from).collect(),
+    };
+    let options = regress::Flags { no_opt: true, ..flags.into() };
+    let oracle = regress::Regex::from_unicode(characters.into_iter(), options).unwrap();
+    let (units, start) = (utf16(text), text.chars().take(start).map(char::len_utf16).sum());
+    let found = if unicode {
+        oracle.find_from_utf16(&units, start).next()
+    } else {
+        oracle.find_from_ucs2(&units, start).next()
+    };
+    let expected: Option<Captures> = found.as_ref().map(|found| found.groups().collect());
+    let regex = compile(pattern, flags).unwrap();
+    prop_assert_eq!(&search(&regex, &units, start, false), &expected);
+    let here = expected.filter(|_| found.is_some_and(|found| found.start() == start));
+    prop_assert_eq!(search(&regex, &units, start, true), here);
+    Ok(())
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 4000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn short_texts(pattern in pattern(), flags in select(FLAGS), text in text(), start in 0..3usize) {
+        compare(&pattern, flags, &text, start)?;
+    }
+
+    #[test]
+    fn back_references(pattern in pattern_with_reference(), flags in select(FLAGS), text in text()) {
+        compare(&pattern, flags, &text, 0)?;
+    }
+
+    /// Long runs reach the vectorised searches. The patterns are flat, so that backtracking stays cheap.
+    #[test]
+    fn long_texts(
+        terms in vec((select(ATOMS), select(&["", "", "*", "+?"][..])), 1..4),
+        flags in select(FLAGS),
+        runs in vec((select(&PIECES[..12]), 1..30usize), 1..6),
+    ) {
+        let pattern: String = terms.into_iter().flat_map(|(atom, quantifier)| [atom, quantifier]).collect();
+        let text: String = runs.into_iter().map(|(piece, count)| piece.repeat(count)).collect();
+        compare(&pattern, flags, &text, 0)?;
+    }
+
+    #[test]
+    fn any_pattern_is_compiled_or_refused(
+        pattern in vec(select(&br"()[]{}\\?<>=!^$|*+-&,:019akcqpu"[..]), 0..12),
+        flags in select(&["", "u", "iv"][..]),
+    ) {
+        if let Ok(regex) = compile(str::from_utf8(&pattern).unwrap(), flags) {
+            let text = utf16("a1k{<");
+            let captures = search(&regex, &text, 0, false).unwrap_or_default();
+            prop_assert!(captures.into_iter().flatten().all(|range| text.get(range).is_some()));
+        }
+    }
+}
