@@ -36,7 +36,7 @@ impl Writer {
     /// A number with one bit below it. Like every writer, it saturates to a value that the verifier refuses.
     #[inline]
     pub fn tagged(&mut self, value: u32, bit: bool) {
-        self.varint(value.saturating_mul(2) | u32::from(bit));
+        self.varint(value.min(u32::MAX >> 1) << 1 | u32::from(bit));
     }
 
     #[inline]
