@@ -29,7 +29,8 @@ pub struct CharSet(Ranges);
 
 impl CharSet {
     pub fn new(mut ranges: Ranges) -> Self {
-        ranges.sort_unstable();
+        // The stable sort merges runs that are already in order, which is what a union consists of.
+        ranges.sort();
         ranges.dedup_by(|next, kept| {
             let touches = next.0 <= kept.1 + 1;
             if touches {

@@ -5,7 +5,7 @@ pub const MAX_NESTING: usize = 256;
 /// How many capturing groups a pattern may have.
 pub const MAX_GROUPS: usize = 32_767;
 /// How many code units a pattern may have.
-pub const MAX_PATTERN_LENGTH: usize = 1 << 21;
+pub const MAX_PATTERN_LENGTH: usize = 1 << 20;
 /// How many entries the backtrack stack may hold, at 16 bytes each.
 pub const MAX_BACKTRACK_ENTRIES: usize = 1 << 24;
 

@@ -1,16 +1,12 @@
 //! Emits the program for a tree of nodes.
 
 mod repeat;
-
-use memchr::memmem::Finder;
+mod search;
 
 use crate::analysis;
 use crate::charset::CharSet;
 use crate::node::{Kind, Node};
-use crate::program::{
-    Anchor, Assertion, Class, ClassId, Guard, GuardId, Instruction, Label, Needles, Program, Register,
-    Search, UNBOUNDED,
-};
+use crate::program::{Class, ClassId, Guard, GuardId, Instruction, Label, Program, Register};
 
 /// How many recent classes or guards are compared with a new one. The bound keeps compilation linear.
 const SHARING_WINDOW: usize = 12;
@@ -28,7 +24,7 @@ pub fn compile(root: &Node, capture_count: u32, unicode: bool) -> Program {
             capture_count,
             register_count: 2 * capture_count,
             unicode,
-            search: plan_search(root),
+            search: search::plan(root, unicode),
         },
         class_sets: Vec::new(),
         closed_groups: vec![false; capture_count as usize],
@@ -42,30 +38,6 @@ pub fn compile(root: &Node, capture_count: u32, unicode: bool) -> Program {
         compiler.program.search.skip_run = analysis::leading_loop(root).map(|set| compiler.class(&set));
     }
     compiler.program
-}
-
-fn plan_search(root: &Node) -> Search {
-    let anchor = if analysis::is_anchored(root, false, |assertion| assertion == Assertion::TextStart) {
-        Anchor::TextStart
-    } else if analysis::is_anchored(root, false, |assertion| {
-        matches!(assertion, Assertion::TextStart | Assertion::LineStart)
-    }) {
-        Anchor::LineStart
-    } else {
-        Anchor::Anywhere
-    };
-    let literal = if anchor == Anchor::TextStart { &[] } else { analysis::literal_prefix(root) };
-    let bytes: Vec<u8> = literal.iter().map_while(|&unit| u8::try_from(unit).ok()).collect();
-    let ends_text = analysis::is_anchored(root, true, |assertion| assertion == Assertion::TextEnd);
-    Search {
-        anchor,
-        first: root.facts.start(),
-        needles: Needles::of(root.facts.start()),
-        prefix: (bytes.len() > 1).then(|| Box::new(Finder::new(&bytes).into_owned())),
-        min_length: root.facts.min_length,
-        max_distance_from_end: if ends_text { root.facts.max_length } else { UNBOUNDED },
-        skip_run: None,
-    }
 }
 
 /// What surrounds the node being compiled.

@@ -118,7 +118,7 @@ impl Stack {
     pub fn cut(&mut self, height: u32, keep_undo: bool) {
         let mut kept = height as usize;
         if keep_undo {
-            for index in kept..self.0.len() {
+            for index in height as usize..self.0.len() {
                 if let entry @ Entry::Undo { .. } = self.0[index] {
                     self.0[kept] = entry;
                     kept += 1;

@@ -13,7 +13,7 @@ pub trait Unit: Copy + Eq + Into<u32> + Into<u16> {
     /// How many units at the start of `text` are members of `class`, which must not decode pairs.
     fn run_length(text: &[Self], class: &Class) -> usize;
 
-    /// The first offset in `text` whose unit could begin a match.
+    /// The first offset in `text` at which a match could begin with a code unit.
     fn find_candidate(text: &[Self], search: &Search) -> Option<usize>;
 
     #[inline(always)]
@@ -45,12 +45,11 @@ impl Unit for u8 {
 
     #[inline(always)]
     fn find_candidate(text: &[u8], search: &Search) -> Option<usize> {
-        let needles = match &search.prefix {
-            _ if text.len() < VECTOR_THRESHOLD => Needles::Many,
-            Some(prefix) if text.len() >= 4 * VECTOR_THRESHOLD => return prefix.find(text),
-            _ => search.needles,
-        };
-        find_byte(text, needles, |byte| search.first.admits(byte.into()))
+        match &search.prefix {
+            Some(prefix) if text.len() >= 4 * VECTOR_THRESHOLD => prefix.find(text),
+            _ if text.len() < VECTOR_THRESHOLD || search.needles == Needles::Many => scan(text, search),
+            _ => find_byte(text, search.needles, |byte| search.first.admits(byte.into())),
+        }
     }
 }
 
@@ -76,8 +75,23 @@ impl Unit for u16 {
 
     #[inline(always)]
     fn find_candidate(text: &[u16], search: &Search) -> Option<usize> {
-        text.iter().position(|&unit| search.first.admits(unit.symbol()))
+        scan(text, search)
     }
+}
+
+/// Finds a candidate by reading one unit at a time.
+#[inline(always)]
+fn scan<U: Unit>(text: &[U], search: &Search) -> Option<usize> {
+    let Some(window) = &search.window else {
+        return text.iter().position(|&unit| search.first.admits(unit.symbol()));
+    };
+    // Shift-and: bit `n` of `fitting` says that the last `n + 1` units fit the start of the window.
+    let (mut fitting, complete) = (0u32, 1 << (window.length - 1));
+    let last = text.iter().position(|&unit| {
+        fitting = (fitting * 2 + 1) & u32::from(window.offsets[unit.symbol()]);
+        fitting >= complete
+    })?;
+    Some(last + 1 - window.length as usize)
 }
 
 /// The guard symbol for what comes next at `position`.

@@ -50,16 +50,26 @@ pub struct Search {
     pub anchor: Anchor,
     /// What may come next where a match begins.
     pub first: Guard,
-    /// The Latin-1 members of `first`, if they are few.
+    /// The Latin-1 members of `first`, if a vectorised search for them is the best way to scan.
     pub needles: Needles,
     /// Finds, in Latin-1 text, the literal with which every match begins.
     pub prefix: Option<Box<Finder<'static>>>,
+    pub window: Option<Box<Window>>,
     /// The fewest code units in a match.
     pub min_length: u32,
     /// No match begins further than this from the end of the text.
     pub max_distance_from_end: u32,
     /// When an attempt fails, so would any other in the run of this class that begins there, or at its end.
     pub skip_run: Option<ClassId>,
+}
+
+/// Which code units a match can have at each of its first few offsets.
+#[derive(Debug)]
+pub struct Window {
+    /// From 2 to 8, and no more than the length of any match.
+    pub length: u32,
+    /// For each [symbol](Guard::SYMBOLS), bit `n` says whether it can be at offset `n`.
+    pub offsets: [u8; Guard::SYMBOLS],
 }
 
 /// Where a match can begin.

@@ -1,5 +1,8 @@
 //! The characters with a Unicode property.
 
+use std::ops::RangeInclusive;
+use std::sync::LazyLock;
+
 use icu_properties::props::{GeneralCategory, GeneralCategoryGroup, Script, WhiteSpace};
 use icu_properties::script::ScriptWithExtensions;
 use icu_properties::{CodePointMapData, CodePointSetData, PropertyParser};
@@ -28,7 +31,11 @@ pub fn property(name: &str, value: Option<&str>) -> Option<CharSet> {
 }
 
 fn category(group: GeneralCategoryGroup) -> CharSet {
-    CodePointMapData::<GeneralCategory>::new().iter_ranges_for_group(group).collect()
+    // Walking ICU4X's trie is slow, and some libraries name a category in dozens of patterns.
+    static RANGES: LazyLock<Vec<(RangeInclusive<u32>, GeneralCategory)>> = LazyLock::new(|| {
+        CodePointMapData::<GeneralCategory>::new().iter_ranges().map(|run| (run.range, run.value)).collect()
+    });
+    RANGES.iter().filter(|(_, category)| group.contains(*category)).map(|(range, _)| range.clone()).collect()
 }
 
 fn script(name: &str) -> Option<Script> {

@@ -29,9 +29,15 @@ fn pattern() -> impl Strategy<Value = String> {
             2 => vec(inner.clone(), 2..6).prop_map(|items| format!("(?:{})", items.join("|"))),
             2 => (select(OPENINGS), inner.clone()).prop_map(|(opening, body)| format!("{opening}{body})")),
             2 => (select(&OPENINGS[..3]), inner, select(QUANTIFIERS))
-                .prop_map(|(opening, body, quantifier)| format!("{opening}{body}){quantifier}")),
+                .prop_map(|(opening, body, quantifier)| repeated_group(opening, &body, quantifier)),
         ]
     })
+}
+
+/// Puts no loop around a repeated group, because regress can then run until memory is gone.
+fn repeated_group(opening: &str, body: &str, quantifier: &str) -> String {
+    let nested = ["){", ")*", ")+", ")?"].iter().any(|inner| body.contains(inner));
+    format!("{opening}{body}){}", if nested { "" } else { quantifier })
 }
 
 fn pattern_with_reference() -> impl Strategy<Value = String> {
@@ -89,6 +95,20 @@ proptest! {
         let pattern: String = terms.into_iter().flat_map(|(atom, quantifier)| [atom, quantifier]).collect();
         let text: String = runs.into_iter().map(|(piece, count)| piece.repeat(count)).collect();
         compare(&pattern, flags, &text, 0)?;
+    }
+
+    /// Covers the nested loops that regress cannot be asked about.
+    #[test]
+    fn a_loop_equals_its_unrolling(
+        body in pattern(),
+        (looped, tail) in select(&[("{2}", ""), ("{1,2}", "?"), ("+", "*"), ("+?", "*?"), ("{2,}", "+")][..]),
+        follow in select(ATOMS),
+        text in text(),
+    ) {
+        let whole = |pattern: String| {
+            search(&compile(&pattern, "").unwrap(), &utf16(&text), 0, false).map(|captures| captures[0].clone())
+        };
+        prop_assert_eq!(whole(format!("(?:{body}){looped}{follow}")), whole(format!("{body}(?:{body}){tail}{follow}")));
     }
 
     #[test]

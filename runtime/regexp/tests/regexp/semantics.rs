@@ -28,6 +28,8 @@ fn loops_reset_captures_and_refuse_empty_iterations() {
         ("(a*)*", "", "b", ",-"),
         ("(a*)+", "", "b", ","),
         ("(a|){3}b", "", "ab", "ab,"),
+        (r"(?:(\W*){2}[ab])+?c", "", "a-bc", "a-bc,"),
+        ("(?:(?:ab){2}c){2}", "", "abcababcababc", "ababcababc"),
         ("(?=(a))?a", "", "a", "a,-"),
         ("(?:){4000000000}x", "", "x", "x"),
         ("(?:ab){2,3}?c", "", "abababc", "abababc"),
