@@ -1,1 +1,8 @@
-fn main() {}
+//! The `gbc-jit` command.
+
+mod bundle;
+mod cli;
+
+fn main() -> std::process::ExitCode {
+    cli::main()
+}

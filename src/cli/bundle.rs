@@ -1,0 +1,94 @@
+//! `gbc-jit bundle`
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+
+use super::config::{Config, ConfigArguments};
+use super::options::CompilerArguments;
+use super::report::{self, Failure};
+use crate::bundle::{Output, Plan, PlanError};
+
+/// A build that ends sooner shows no progress bar.
+const PROGRESS_DELAY: Duration = Duration::from_millis(250);
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Source files, and directories to search for them
+    #[arg(required = true, value_name = "INPUT")]
+    inputs: Vec<PathBuf>,
+    /// An existing directory, or the artifact of a single input file [default: beside each source]
+    #[arg(long, short, value_name = "PATH")]
+    output: Option<PathBuf>,
+    /// How many files to compile at once [default: the number of cores]
+    #[arg(long, short, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    /// Keep the source text, for Function.prototype.toString
+    #[arg(long)]
+    keep_source: bool,
+    #[command(flatten)]
+    config: ConfigArguments,
+    #[command(flatten)]
+    compiler: CompilerArguments,
+}
+
+pub fn execute(arguments: Arguments, config: Option<&Config>) -> Result<(), Failure> {
+    let configured = config.and_then(|config| Some((config.directory(), config.output()?)));
+    let output = match (arguments.output, configured) {
+        (Some(path), _) => Output::Given(path),
+        (None, Some((root, path))) => Output::Confined { root: root.into(), path: path.into() },
+        (None, None) => Output::BesideSources,
+    };
+    let plan = Plan::new(&arguments.inputs, output)?;
+
+    let options = arguments.compiler.options(arguments.keep_source);
+    let workers =
+        arguments.jobs.or_else(|| std::thread::available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN);
+    let progress = progress_bar(plan.len());
+    let outcomes = plan.build(&options, workers, || advance(&progress));
+    progress.finish_and_clear();
+
+    let mut failed = 0;
+    for outcome in outcomes.map_err(|error| Failure::Error(format!("cannot start the workers: {error}")))? {
+        match outcome {
+            Ok(warnings) => warnings.iter().for_each(report::note),
+            Err(error) => {
+                report::error(error);
+                failed += 1;
+            }
+        }
+    }
+    match (failed, plan.len()) {
+        (0, _) => Ok(()),
+        (_, 1) => Err(Failure::Reported),
+        (_, total) => Err(Failure::Error(format!("{failed} of {total} files were not bundled"))),
+    }
+}
+
+fn progress_bar(length: usize) -> ProgressBar {
+    let style = ProgressStyle::with_template("bundling {wide_bar} {pos}/{len}, {eta} left");
+    ProgressBar::with_draw_target(Some(length as u64), ProgressDrawTarget::hidden())
+        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+}
+
+fn advance(progress: &ProgressBar) {
+    if progress.is_hidden() && progress.elapsed() >= PROGRESS_DELAY {
+        // This target stays hidden unless standard error is a terminal.
+        progress.set_draw_target(ProgressDrawTarget::stderr());
+    }
+    progress.inc(1);
+}
+
+impl From<PlanError> for Failure {
+    fn from(error: PlanError) -> Self {
+        match error {
+            PlanError::Inputs(errors) => {
+                errors.iter().for_each(report::error);
+                Self::Reported
+            }
+            usage => Self::Usage(usage.to_string()),
+        }
+    }
+}
