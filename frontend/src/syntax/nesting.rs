@@ -1,0 +1,247 @@
+//! Bounds the depth of a text before the parser and the passes, which all recurse, see it.
+
+use crate::diagnostic::Fault;
+
+const MAX_SOURCE_BYTES: usize = 1 << 30;
+const MAX_BRACKETS: usize = 2_500;
+/// How many operators and keywords may be unfinished at once.
+const MAX_OPERATORS: usize = 200_000;
+
+/// Generous bounds on the stack that one level takes in any pass.
+const BRACKET_STACK: usize = 8 << 10;
+const OPERATOR_STACK: usize = 2 << 10;
+const BASE_STACK: usize = 128 << 10;
+/// The scan guesses which `/` starts a regular expression, so the length alone buys this much stack.
+const MAX_UNCONDITIONAL_STACK: usize = 256 << 20;
+
+/// The stack that compiling `text` may need. Pages that stay untouched cost nothing.
+pub fn stack_needed(text: &str) -> Result<usize, Fault> {
+    if text.len() > MAX_SOURCE_BYTES {
+        return Err(Fault::new(0, "the source is larger than 1 GiB"));
+    }
+    let mut scan = Scan { bytes: text.as_bytes(), ..Scan::default() };
+    scan.run()?;
+    let by_length = text.len().saturating_mul(OPERATOR_STACK).min(MAX_UNCONDITIONAL_STACK);
+    Ok(BASE_STACK + scan.deepest.max(by_length))
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Token {
+    #[default]
+    Operator,
+    Operand,
+    Dot,
+    /// A keyword whose parentheses are followed by a statement.
+    Head,
+    Semicolon,
+    CloseBrace,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Bracket {
+    Plain,
+    Head,
+    Substitution,
+}
+
+#[derive(Default)]
+struct Scan<'s> {
+    bytes: &'s [u8],
+    at: usize,
+    previous: Token,
+    after_newline: bool,
+    /// Each open bracket, with the count of operators outside it.
+    brackets: Vec<(Bracket, usize)>,
+    operators: usize,
+    deepest: usize,
+    /// No regular expression starts before this offset, which keeps failed guesses linear.
+    division_until: usize,
+}
+
+impl Scan<'_> {
+    fn run(&mut self) -> Result<(), Fault> {
+        while let Some(&byte) = self.bytes.get(self.at) {
+            self.at += 1;
+            let next = self.bytes.get(self.at).copied();
+            self.previous = match byte {
+                b' ' | b'\t' => {
+                    self.skip_while(|byte| byte == b' ');
+                    continue;
+                }
+                b'\n' | b'\r' => {
+                    self.after_newline = true;
+                    continue;
+                }
+                b'/' if next == Some(b'/') => {
+                    self.at = self.line_end();
+                    continue;
+                }
+                b'/' if next == Some(b'*') => {
+                    let end = memchr::memmem::find(&self.bytes[self.at + 1..], b"*/");
+                    self.at = end.map_or(self.bytes.len(), |end| self.at + end + 3);
+                    continue;
+                }
+                _ if is_word_byte(byte) => self.word()?,
+                _ => self.punctuation(byte)?,
+            };
+            self.after_newline = false;
+        }
+        Ok(())
+    }
+
+    fn word(&mut self) -> Result<Token, Fault> {
+        let start = self.at - 1;
+        self.skip_while(is_word_byte);
+        if self.previous == Token::Dot {
+            return Ok(Token::Operand);
+        }
+        let word = &self.bytes[start..self.at];
+        if matches!(word, b"else" | b"in" | b"instanceof" | b"of" | b"extends" | b"as" | b"satisfies") {
+            return self.deepen(Token::Operator);
+        }
+        let may_start_statement = matches!(self.previous, Token::Semicolon | Token::CloseBrace)
+            || (self.previous == Token::Operand && self.after_newline);
+        if may_start_statement && !matches!(word, b"catch" | b"finally") {
+            self.finish_operators();
+        }
+        match word {
+            b"if" | b"while" | b"for" | b"with" => self.deepen(Token::Head),
+            b"do" | b"new" | b"typeof" | b"void" | b"delete" | b"await" | b"yield" | b"return" | b"throw"
+            | b"case" | b"class" | b"keyof" | b"readonly" => self.deepen(Token::Operator),
+            _ => Ok(Token::Operand),
+        }
+    }
+
+    fn punctuation(&mut self, byte: u8) -> Result<Token, Fault> {
+        if self.previous == Token::Semicolon {
+            self.finish_operators();
+        }
+        match byte {
+            b';' => Ok(Token::Semicolon),
+            b',' => {
+                self.finish_operators();
+                Ok(Token::Operator)
+            }
+            b'(' if self.previous == Token::Head => self.open(Bracket::Head),
+            b'(' | b'[' | b'{' => self.open(Bracket::Plain),
+            b')' | b']' | b'}' => {
+                let (bracket, outside) = self.brackets.pop().unwrap_or((Bracket::Plain, self.operators));
+                self.operators = outside;
+                match bracket {
+                    Bracket::Substitution => self.template(),
+                    Bracket::Head => Ok(Token::Operator),
+                    Bracket::Plain if byte == b'}' => Ok(Token::CloseBrace),
+                    Bracket::Plain => Ok(Token::Operand),
+                }
+            }
+            b'"' | b'\'' => {
+                self.skip_to(|end| end == byte || end == b'\n');
+                Ok(Token::Operand)
+            }
+            b'`' => {
+                self.deepen(Token::Operand)?;
+                self.template()
+            }
+            b'/' if self.previous != Token::Operand && self.skip_regular_expression() => Ok(Token::Operand),
+            b'.' => self.deepen(Token::Dot),
+            b'+' | b'-' if self.previous == Token::Operand && self.bytes.get(self.at) == Some(&byte) => {
+                self.at += 1;
+                self.deepen(Token::Operand)
+            }
+            _ => self.deepen(Token::Operator),
+        }
+    }
+
+    fn template(&mut self) -> Result<Token, Fault> {
+        while self.skip_to(|byte| byte == b'`' || byte == b'$') == Some(b'$') {
+            if self.bytes.get(self.at) == Some(&b'{') {
+                self.at += 1;
+                return self.open(Bracket::Substitution);
+            }
+        }
+        Ok(Token::Operand)
+    }
+
+    fn skip_regular_expression(&mut self) -> bool {
+        let start = self.at;
+        // `</` closes a JSX element.
+        if start < self.division_until || self.bytes[..start].ends_with(b"</") {
+            return false;
+        }
+        let mut in_class = false;
+        loop {
+            match self.skip_to(|byte| matches!(byte, b'/' | b'[' | b']' | b'\n')) {
+                Some(b'/') if !in_class => return true,
+                Some(b'[') => in_class = true,
+                Some(b']') => in_class = false,
+                Some(b'/') => {}
+                _ => break,
+            }
+        }
+        self.division_until = std::mem::replace(&mut self.at, start);
+        false
+    }
+
+    /// Moves past the first unescaped byte that `ends` accepts, and gives that byte.
+    fn skip_to(&mut self, ends: impl Fn(u8) -> bool) -> Option<u8> {
+        loop {
+            let byte = *self.bytes.get(self.at)?;
+            self.at += 1;
+            if byte == b'\\' {
+                self.at += if self.bytes[self.at..].starts_with(b"\r\n") { 2 } else { 1 };
+            } else if ends(byte) {
+                return Some(byte);
+            }
+        }
+    }
+
+    fn skip_while(&mut self, accepts: impl Fn(u8) -> bool) {
+        self.at += self.bytes[self.at..].iter().take_while(|&&byte| accepts(byte)).count();
+    }
+
+    fn line_end(&self) -> usize {
+        let rest = &self.bytes[self.at..];
+        let ends = |&at: &usize| rest[at] != 0xE2 || matches!(rest[at + 1..], [0x80, 0xA8 | 0xA9, ..]);
+        self.at + memchr::memchr3_iter(b'\n', b'\r', 0xE2, rest).find(ends).unwrap_or(rest.len())
+    }
+
+    fn finish_operators(&mut self) {
+        self.operators = self.brackets.last().map_or(0, |&(_, outside)| outside);
+    }
+
+    fn open(&mut self, bracket: Bracket) -> Result<Token, Fault> {
+        self.brackets.push((bracket, self.operators + 1));
+        if self.brackets.len() > MAX_BRACKETS {
+            return Err(self.too_deep(format!("brackets are nested more than {MAX_BRACKETS} deep")));
+        }
+        self.deepen(Token::Operator)
+    }
+
+    fn deepen(&mut self, token: Token) -> Result<Token, Fault> {
+        self.operators += 1;
+        if self.operators > MAX_OPERATORS {
+            return Err(self.too_deep(format!("more than {MAX_OPERATORS} operators are chained or nested")));
+        }
+        self.deepest =
+            self.deepest.max(self.brackets.len() * BRACKET_STACK + self.operators * OPERATOR_STACK);
+        Ok(token)
+    }
+
+    #[cold]
+    fn too_deep(&self, message: String) -> Fault {
+        Fault::new(self.at as u32 - 1, message)
+    }
+}
+
+fn is_word_byte(byte: u8) -> bool {
+    const TABLE: [bool; 256] = {
+        let mut table = [true; 256];
+        let mut byte = 0u8;
+        while byte < 128 {
+            table[byte as usize] = byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | b'#' | b'\\');
+            byte += 1;
+        }
+        table
+    };
+    TABLE[usize::from(byte)]
+}
