@@ -77,14 +77,16 @@ impl<'a> Generator<'_, 'a> {
         self.unit.controls.iter().rposition(is_target).map(Exit::Jump)
     }
 
-    /// The label of an exit that is no more than a jump.
-    pub(super) fn plain_jump(&self, exit: Exit) -> Option<Label> {
-        let Exit::Jump(index) = exit else { return None };
-        let [Control::Target { label, .. }, passed @ ..] = &self.unit.controls[index..] else { return None };
-        passed
-            .iter()
-            .all(|it| matches!(it, Control::Target { .. } | Control::Protected { value: None, .. }))
-            .then_some(*label)
+    /// The label of a `break` or `continue` that is no more than a jump.
+    pub(super) fn plain_jump(&mut self, exit: Exit) -> Option<Label> {
+        let Exit::Jump(target) = exit else { return None };
+        let stop = self.first_stop(target);
+        (!self.unit.controls[stop..].iter().any(is_scope)).then(|| self.label_at(stop, exit))
+    }
+
+    /// The first control that does something with a jump to `target`.
+    fn first_stop(&self, target: usize) -> usize {
+        self.innermost_cleanup(target).map_or(target, |(index, _)| index)
     }
 
     /// The innermost cleanup above `floor`: its index and its register.
@@ -109,9 +111,7 @@ impl<'a> Generator<'_, 'a> {
     pub(super) fn take_exit(&mut self, exit: Exit) {
         match exit {
             Exit::Return(value) => self.return_value(Register(value)),
-            Exit::Jump(index) => {
-                self.unwind(self.innermost_cleanup(index).map_or(index, |(index, _)| index), exit)
-            }
+            Exit::Jump(target) => self.unwind(self.first_stop(target), exit),
         }
     }
 
@@ -121,7 +121,6 @@ impl<'a> Generator<'_, 'a> {
             return;
         }
         let controls = &self.unit.controls;
-        let is_scope = |control: &Control| matches!(control, Control::Scope);
         if let Some(outermost) = controls[stop..].iter().position(is_scope).map(|offset| stop + offset)
             && let Some(offset) =
                 controls[outermost..].iter().rposition(|it| matches!(it, Control::Protected { .. }))
@@ -131,8 +130,13 @@ impl<'a> Generator<'_, 'a> {
         for _ in 0..controls[stop..].iter().filter(|it| is_scope(it)).count() {
             self.emit(I::PopScope {});
         }
+        let label = self.label_at(stop, exit);
+        self.jump(label);
+    }
+
+    fn label_at(&mut self, stop: usize, exit: Exit) -> Label {
         let fresh = self.label();
-        let label = match &mut self.unit.controls[stop] {
+        match &mut self.unit.controls[stop] {
             Control::Target { label, .. } => *label,
             Control::Protected { exits, .. } => {
                 exits.iter().find(|it| it.0 == exit).map(|it| it.1).unwrap_or_else(|| {
@@ -141,8 +145,7 @@ impl<'a> Generator<'_, 'a> {
                 })
             }
             Control::Scope => unreachable!("no exit stops at a scope"),
-        };
-        self.jump(label);
+        }
     }
 
     /// Starts a range that has a cleanup. `value` receives an exception or a pending return value.
@@ -242,4 +245,8 @@ impl<'a> Generator<'_, 'a> {
         self.leave_scope(open);
         self.bind(end);
     }
+}
+
+fn is_scope(control: &Control) -> bool {
+    matches!(control, Control::Scope)
 }

@@ -66,7 +66,8 @@ impl Generator<'_, '_> {
     }
 
     pub(super) fn private_key(&self, binding: BindingId) -> PrivateKey {
-        let Variable { depth, slot } = self.slot(binding).expect("private keys live in slots");
+        // Only a forged eval site has a private name outside a slot, and the verifier refuses the result.
+        let Variable { depth, slot } = self.slot(binding).unwrap_or(Variable { depth: u32::MAX, slot: 0 });
         PrivateKey { depth, slot }
     }
 

@@ -63,6 +63,13 @@ pub fn parse<'a>(allocator: &'a Allocator, input: &Input<'a>) -> Result<Tree<'a>
         Ok((tree, _)) => return Ok(tree),
         Err(fault) => fault,
     };
+    // The parser does not take every form of top-level `await` as the sign of a module.
+    if goal.is_none()
+        && input.text.contains("await")
+        && let Ok((tree, _)) = reader.read(Some(Goal::Module))
+    {
+        return Ok(tree);
+    }
     // Only CommonJS may `return` at its top level.
     if goal.is_none()
         && COMMON_JS_NAMES.iter().any(|name| input.text.contains(name))
@@ -87,6 +94,9 @@ impl<'a> Reader<'_, 'a> {
     fn read(&self, goal: Option<Goal>) -> Result<(Tree<'a>, bool), Fault> {
         let mut call_targets = CallTargets::default();
         let program = self.parse(goal, &mut call_targets).map_err(|fault| call_targets.restore(fault))?;
+        if goal.is_none() && is_typescript_common_js(&program) {
+            return self.read(Some(Goal::CommonJs));
+        }
         let settled = if program.source_type.is_module() { Goal::Module } else { Goal::Script };
         let mut tree = Tree {
             program,
@@ -205,6 +215,16 @@ impl<'a> Reader<'_, 'a> {
             None => Ok(()),
         }
     }
+}
+
+/// Whether its only module syntax is `import name = require(...)` and `export =`.
+fn is_typescript_common_js(program: &Program) -> bool {
+    let is_common_js = |statement: &Statement| match statement {
+        Statement::TSImportEqualsDeclaration(it) => it.module_reference.is_external(),
+        other => matches!(other, Statement::TSExportAssignment(_)),
+    };
+    program.body.iter().any(is_common_js)
+        && program.body.iter().all(|it| is_common_js(it) || !it.is_module_declaration())
 }
 
 /// The place to report: for a redeclaration, the later of the two.

@@ -6,6 +6,8 @@ const MAX_SOURCE_BYTES: usize = 1 << 30;
 const MAX_BRACKETS: usize = 2_500;
 /// How many operators and keywords may be unfinished at once.
 const MAX_OPERATORS: usize = 200_000;
+/// Looking up a name walks the scopes around it, so a scope that has no brackets counts for more.
+const OPERATORS_PER_SCOPE: usize = 40;
 
 /// Generous bounds on the stack that one level takes in any pass.
 const BRACKET_STACK: usize = 8 << 10;
@@ -44,15 +46,23 @@ enum Bracket {
     Substitution,
 }
 
+/// A bracket, with the counts outside it.
+struct OpenBracket {
+    kind: Bracket,
+    operators: usize,
+    at_last_if: usize,
+}
+
 #[derive(Default)]
 struct Scan<'s> {
     bytes: &'s [u8],
     at: usize,
     previous: Token,
     after_newline: bool,
-    /// Each open bracket, with the count of operators outside it.
-    brackets: Vec<(Bracket, usize)>,
+    brackets: Vec<OpenBracket>,
     operators: usize,
+    /// The count of operators at the last `if` between these brackets, which an `else` comes back to.
+    at_last_if: usize,
     deepest: usize,
     /// No regular expression starts before this offset, which keeps failed guesses linear.
     division_until: usize,
@@ -96,6 +106,9 @@ impl Scan<'_> {
             return Ok(Token::Operand);
         }
         let word = &self.bytes[start..self.at];
+        if word == b"else" {
+            self.operators = self.operators.max(self.at_last_if);
+        }
         if matches!(word, b"else" | b"in" | b"instanceof" | b"of" | b"extends" | b"as" | b"satisfies") {
             return self.deepen(Token::Operator);
         }
@@ -105,7 +118,12 @@ impl Scan<'_> {
             self.finish_operators();
         }
         match word {
-            b"if" | b"while" | b"for" | b"with" => self.deepen(Token::Head),
+            b"if" => {
+                self.at_last_if = self.operators;
+                self.deepen(Token::Head)
+            }
+            b"while" => self.deepen(Token::Head),
+            b"for" | b"with" => self.deepen_by_scope(Token::Head),
             b"do" | b"new" | b"typeof" | b"void" | b"delete" | b"await" | b"yield" | b"return" | b"throw"
             | b"case" | b"class" | b"keyof" | b"readonly" => self.deepen(Token::Operator),
             _ => Ok(Token::Operand),
@@ -125,9 +143,9 @@ impl Scan<'_> {
             b'(' if self.previous == Token::Head => self.open(Bracket::Head),
             b'(' | b'[' | b'{' => self.open(Bracket::Plain),
             b')' | b']' | b'}' => {
-                let (bracket, outside) = self.brackets.pop().unwrap_or((Bracket::Plain, self.operators));
-                self.operators = outside;
-                match bracket {
+                let Some(bracket) = self.brackets.pop() else { return Ok(Token::Operand) };
+                (self.operators, self.at_last_if) = (bracket.operators, bracket.at_last_if);
+                match bracket.kind {
                     Bracket::Substitution => self.template(),
                     Bracket::Head => Ok(Token::Operator),
                     Bracket::Plain if byte == b'}' => Ok(Token::CloseBrace),
@@ -144,6 +162,7 @@ impl Scan<'_> {
             }
             b'/' if self.previous != Token::Operand && self.skip_regular_expression() => Ok(Token::Operand),
             b'.' => self.deepen(Token::Dot),
+            b'=' if self.bytes.get(self.at) == Some(&b'>') => self.deepen_by_scope(Token::Operator),
             b'+' | b'-' if self.previous == Token::Operand && self.bytes.get(self.at) == Some(&byte) => {
                 self.at += 1;
                 self.deepen(Token::Operand)
@@ -206,21 +225,26 @@ impl Scan<'_> {
     }
 
     fn finish_operators(&mut self) {
-        self.operators = self.brackets.last().map_or(0, |&(_, outside)| outside);
+        self.operators = self.brackets.last().map_or(0, |bracket| bracket.operators);
     }
 
-    fn open(&mut self, bracket: Bracket) -> Result<Token, Fault> {
-        self.brackets.push((bracket, self.operators + 1));
+    fn open(&mut self, kind: Bracket) -> Result<Token, Fault> {
+        self.brackets.push(OpenBracket { kind, operators: self.operators + 1, at_last_if: self.at_last_if });
         if self.brackets.len() > MAX_BRACKETS {
             return Err(self.too_deep(format!("brackets are nested more than {MAX_BRACKETS} deep")));
         }
         self.deepen(Token::Operator)
     }
 
+    fn deepen_by_scope(&mut self, token: Token) -> Result<Token, Fault> {
+        self.operators += OPERATORS_PER_SCOPE - 1;
+        self.deepen(token)
+    }
+
     fn deepen(&mut self, token: Token) -> Result<Token, Fault> {
         self.operators += 1;
         if self.operators > MAX_OPERATORS {
-            return Err(self.too_deep(format!("more than {MAX_OPERATORS} operators are chained or nested")));
+            return Err(self.too_deep("operators or statements are chained or nested too deeply".into()));
         }
         self.deepest =
             self.deepest.max(self.brackets.len() * BRACKET_STACK + self.operators * OPERATOR_STACK);

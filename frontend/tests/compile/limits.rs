@@ -1,0 +1,72 @@
+//! Very long and very deep sources.
+
+use crate::{error, module};
+
+fn numbered(count: usize, each: impl Fn(usize) -> String) -> String {
+    (0..count).map(each).collect()
+}
+
+fn nested(open: &str, inner: &str, close: &str, depth: usize) -> String {
+    [&open.repeat(depth), inner, &close.repeat(depth)].concat()
+}
+
+#[test]
+fn long_expressions_need_few_registers() {
+    for source in [
+        format!("f(a{})", " + a".repeat(5_000)),
+        format!("a{}", ".m(b)".repeat(5_000)),
+        format!("f(a{})", " || a".repeat(5_000)),
+        format!("f([{}])", "g(),".repeat(5_000)),
+        format!("f([{}])", "1,".repeat(70_000)),
+        format!("f({})", "g(),".repeat(70_000)),
+        format!("f(`{}`)", "${a}-".repeat(5_000)),
+        format!("f({{{}}})", numbered(5_000, |n| format!("k{n}: g(),"))),
+    ] {
+        assert!(module("a.js", &source).functions[0].header.registers < 80, "{}", &source[..20]);
+    }
+}
+
+#[test]
+fn a_scope_may_have_many_variables() {
+    let declarations = numbered(70_000, |n| format!("let v{n} = {n}\n"));
+    assert!(module("a.mjs", &declarations).functions[0].header.registers > 70_000);
+    let captured = format!("{declarations}; () => [{}]", numbered(70_000, |n| format!("v{n},")));
+    assert_eq!(module("a.mjs", &captured).scopes[0].slots.len(), 70_000);
+}
+
+const BRACKETED: [(&str, &str); 8] = [
+    ("(", ")"),
+    ("[", "]"),
+    ("{", "}"),
+    ("`${", "}`"),
+    ("x={a:", "}"),
+    ("f(function(){", "})"),
+    ("x=class{m(){", "}}"),
+    ("try{", "}finally{}"),
+];
+const UNBRACKETED: [&str; 8] = ["!", "a=", "a?b:", "new ", "a+", "a**", "if(a)", "if(a)b,c;else "];
+
+#[test]
+fn deep_sources_compile() {
+    for (open, close) in BRACKETED {
+        module("a.js", &nested(open, "a", close, 1_200));
+    }
+    for prefix in UNBRACKETED {
+        module("a.js", &nested(prefix, "a", "", 20_000));
+    }
+    module("a.js", &nested("a=>", "a", "", 2_000));
+    module("a.tsx", &nested("<a>", "a", "</a>", 2_000));
+}
+
+#[test]
+fn deeper_sources_are_refused() {
+    let unbracketed = UNBRACKETED.into_iter().chain(["a=>", "for(;;)"]).map(|prefix| (prefix, ""));
+    for (open, close) in BRACKETED.into_iter().chain(unbracketed) {
+        assert!(error("a.js", &nested(open, "a", close, 250_000)).contains("nested"), "{open}");
+    }
+}
+
+#[test]
+fn brackets_in_literals_and_comments_are_not_nesting() {
+    module("a.js", &"f('(', \"[\", `{`, /[(]\\(/) /* ( */ // (\n".repeat(3_000));
+}
