@@ -1,1 +1,23 @@
-//! The generational garbage collector of gbc-jit.
+//! The garbage collector of gbc-jit: non-moving, generational by sticky mark bits, conservative on the
+//! stacks and precise in the heap.
+//!
+//! A [`Gc`] pointer is kept alive by a local variable, by a pointer into its cell, or by a traced field of
+//! a live cell. A `Vec` or `Box` that no cell traces keeps nothing alive.
+
+#![allow(unsafe_code)]
+
+mod allocate;
+mod blocks;
+mod cell;
+mod collect;
+mod field;
+mod region;
+mod stack;
+mod trace;
+
+pub use allocate::{Allocator, Heap, HeapOptions, size_class};
+pub use cell::{Age, CellId, CellType, Gc, Header, KIND_LEAF, KIND_MANAGED, Managed, Slice};
+pub use collect::{Collection, Model};
+pub use field::{Field, GcRefCell, Reference};
+pub use region::{AREA_CACHES, AREA_CELLS, AREA_LINKS, AREA_REGISTERS, Region};
+pub use trace::{Trace, Tracer, Weak};

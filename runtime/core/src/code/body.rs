@@ -1,0 +1,157 @@
+//! A function's private, tunable copy of its bytecode, made at its first call.
+
+use std::cell::Cell;
+
+use gbc_bytecode::{Constant, Instruction};
+
+use super::Compiled;
+use crate::frame::Stream;
+use crate::*;
+
+/// The offset of an instruction in its [`Stream`], in words.
+pub type Position = u32;
+
+traced! {
+    /// A handler, by positions.
+    #[derive(Clone, Copy)]
+    pub struct Catch {
+        pub start: Position,
+        pub end: Position,
+        pub target: Position,
+        pub register: u32,
+        pub scope: Option<ScopeInfo>,
+    }
+}
+
+traced! {
+    pub struct Body {
+        pub stream: Stream,
+        pub constants: FixedArray,
+        pub catches: Vec<Catch>,
+        /// The machine code that is installed, for the function's start and for positions within it.
+        pub(super) compiled: GcRefCell<Vec<Compiled>>,
+        /// How often its machine code has been thrown away.
+        pub invalidations: Cell<u8>,
+        /// Whether it has been hot, so that calls and loops are counted for no other reason.
+        pub was_hot: Cell<bool>,
+    }
+}
+
+impl Body {
+    pub fn catch_at(&self, position: Position) -> Option<Catch> {
+        self.catches.iter().find(|catch| (catch.start..catch.end).contains(&position)).copied()
+    }
+
+    /// The machine code for the start of the function, or for a position.
+    #[inline]
+    pub fn compiled_at(&self, position: Option<Position>) -> Option<Compiled> {
+        self.compiled.borrow().iter().find(|compiled| compiled.position == position).copied()
+    }
+}
+
+/// Every body, held weakly.
+#[derive(Default)]
+struct Bodies(GcRefCell<Vec<Gc<Managed<Body>>>>);
+
+impl Trace for Bodies {
+    fn trace(&self, tracer: &mut Tracer) {
+        if tracer.collection() == Collection::Full {
+            tracer.visit_weak(self);
+        }
+    }
+}
+
+impl Weak for Bodies {
+    fn forget_dead(&self, tracer: &Tracer) {
+        self.0.borrow_mut_removing().retain(|body| tracer.is_marked(*body));
+    }
+}
+
+impl Vm {
+    /// Gives a function its body, if it has none.
+    #[inline]
+    pub fn prepare(&self, code: Code) -> Completion<Gc<Managed<Body>>> {
+        code.body().map_or_else(|| self.make_body(code), Ok)
+    }
+
+    #[inline(never)]
+    fn make_body(&self, code: Code) -> Completion<Gc<Managed<Body>>> {
+        let (unit, module) = (code.unit, &code.unit.module);
+        let table = module.constants(code.index);
+        // The last stands in for an import that is not bound.
+        let constants = FixedArray::new(self, table.len() as u32 + 1, Value::UNINITIALIZED);
+        for (index, constant) in table.iter().enumerate() {
+            constants.set(index, self.constant(unit, constant)?);
+        }
+        let stream = Stream::new(self, code, constants);
+        let catch = |handler: gbc_bytecode::Handler| Catch {
+            start: stream.position_of(handler.start),
+            end: stream.position_of(handler.end),
+            target: stream.position_of(handler.target),
+            register: handler.exception.0,
+            // The unit keeps it alive.
+            scope: handler.scope.map(|scope| self.scope_info(unit, scope)),
+        };
+        let catches = module.handlers(code.index).into_iter().map(catch).collect();
+        let bodies = self.extension::<Bodies>();
+        let body = self.manage(Body {
+            stream,
+            constants,
+            catches,
+            compiled: GcRefCell::default(),
+            invalidations: 0.into(),
+            was_hot: false.into(),
+        });
+        bodies.0.borrow_mut_adding([body]).push(body);
+        code.body.set(Some(body));
+        code.start.set(body.stream.address());
+        self.reheat(code);
+        Ok(body)
+    }
+
+    fn constant(&self, unit: CodeUnit, constant: &Constant) -> Completion {
+        Ok(match constant {
+            Constant::Undefined => Value::UNDEFINED,
+            Constant::Null => Value::NULL,
+            Constant::False => Value::FALSE,
+            Constant::True => Value::TRUE,
+            Constant::Uninitialized => Value::UNINITIALIZED,
+            Constant::Int(int) => Value::int(*int),
+            Constant::Double(bits) => Value::double(f64::from_bits(*bits)),
+            Constant::String(index) => {
+                self.check_string_length(unit.module.string(*index).code_units().size_hint().0)?;
+                unit.string(self, *index).into()
+            }
+            Constant::BigInt(digits) => {
+                BigInt::parse(self, Chars::Latin1(digits.as_bytes()))?.map_or(Value::UNDEFINED, Value::from)
+            }
+        })
+    }
+
+    /// Starts a function's countdown to being compiled, which is longer each time that did not last.
+    pub fn reheat(&self, code: Code) {
+        let Some(body) = code.body().filter(|body| body.compiled_at(None).is_none()) else { return };
+        let first = match self.options.tier {
+            Tier::Jit => 2,
+            // Compiling costs in proportion to size, and so, more or less, does each call.
+            Tier::Auto => 300 + body.stream.len().min(4000) as i32 / 2,
+            Tier::Interpreter => 10_000,
+        };
+        code.heat.set(first << body.invalidations.get().saturating_sub(1).min(8));
+    }
+
+    /// Empties every cache and drops all machine code.
+    pub(crate) fn forget_feedback(&self) {
+        let bodies = self.extension::<Bodies>().0.borrow().clone();
+        for body in bodies {
+            body.stream.clear_caches();
+            let compiled = body.compiled.borrow().clone();
+            compiled.into_iter().for_each(|compiled| self.invalidate(compiled, None));
+        }
+    }
+
+    /// The instructions of a function as the verifier saw them.
+    pub fn instructions(&self, code: Code) -> Vec<Instruction> {
+        code.unit.module.instructions(code.index).collect()
+    }
+}

@@ -1,0 +1,103 @@
+//! The bytes of array buffers, and the fields of typed arrays.
+
+use std::cell::Cell;
+use std::ops::Range;
+
+use gbc_heap::{Heap, Slice, Trace, Tracer};
+
+use super::Data;
+use crate::ArrayBuffer;
+
+handle! {
+    /// Mutable bytes in the collected heap, aligned to eight.
+    Bytes(Slice<u8>)
+}
+
+impl Bytes {
+    pub fn zeroed(heap: &Heap, length: u32) -> Self {
+        Self(heap.plain_slice(length, 0))
+    }
+
+    #[inline(always)]
+    pub fn cells(&self) -> &[Cell<u8>] {
+        self.0.items()
+    }
+
+    #[inline(always)]
+    pub fn read<const N: usize>(self, offset: usize) -> [u8; N] {
+        let mut bytes = [0; N];
+        self.copy_to_slice(offset, &mut bytes);
+        bytes
+    }
+
+    #[inline(always)]
+    pub fn copy_to_slice(self, offset: usize, out: &mut [u8]) {
+        let from = &self.cells()[offset..][..out.len()];
+        // SAFETY: the lengths are equal, and `out` cannot alias a cell.
+        unsafe { out.as_mut_ptr().copy_from_nonoverlapping(from.as_ptr().cast(), out.len()) };
+    }
+
+    #[inline(always)]
+    pub fn write(self, offset: usize, bytes: &[u8]) {
+        let to = &self.cells()[offset..][..bytes.len()];
+        // SAFETY: the lengths are equal, cells may be written through a shared slice, and `bytes` is none.
+        unsafe { to.as_ptr().cast::<u8>().cast_mut().copy_from_nonoverlapping(bytes.as_ptr(), bytes.len()) };
+    }
+
+    /// Copies `range` of `source`, which may overlap the destination, to `offset`.
+    #[inline]
+    pub fn copy_from(self, offset: usize, source: Self, range: Range<usize>) {
+        let from = &source.cells()[range];
+        let to = &self.cells()[offset..][..from.len()];
+        // SAFETY: the lengths are equal, and cells may be written through a shared slice.
+        unsafe { to.as_ptr().cast_mut().copy_from(from.as_ptr(), from.len()) };
+    }
+}
+
+/// The internal slots of a typed array. Its element type is its [`Kind`](super::Kind).
+#[repr(C)]
+pub struct TypedArray {
+    /// The address of the first element. Valid while the buffer is not detached.
+    pub(super) start: usize,
+    /// How many elements may be reached through `start`: none if the buffer can be resized.
+    pub(super) direct_length: u32,
+    pub buffer: Data<ArrayBuffer>,
+    pub byte_offset: usize,
+    /// `None` when the length follows that of the buffer.
+    pub fixed_length: Option<usize>,
+}
+
+impl TypedArray {
+    /// Panics if a view of a buffer that cannot be resized does not fit in it.
+    pub(crate) fn new(
+        buffer: Data<ArrayBuffer>,
+        element_size: usize,
+        byte_offset: usize,
+        length: Option<usize>,
+    ) -> Self {
+        let (mut start, mut direct_length) = (0, 0);
+        if let (Some(bytes), Some(length), None) = (buffer.bytes(), length, buffer.max_length) {
+            start = bytes.cells()[byte_offset..][..length * element_size].as_ptr() as usize;
+            direct_length = length as u32;
+        }
+        Self { start, direct_length, buffer, byte_offset, fixed_length: length }
+    }
+}
+
+impl Data<TypedArray> {
+    /// The bytes of element `index`, if it can be reached without consulting the buffer's length.
+    #[inline(always)]
+    pub(crate) fn direct_element<const N: usize>(&self, index: u32) -> Option<&Cell<[u8; N]>> {
+        let reachable = index < self.direct_length
+            && N == self.object().kind().element_size()
+            && !self.buffer.is_detached();
+        // SAFETY: `new` checked the range against bytes that the buffer keeps until it is detached.
+        reachable.then(|| unsafe { &*(self.start as *const Cell<[u8; N]>).add(index as usize) })
+    }
+}
+
+impl Trace for TypedArray {
+    fn trace(&self, tracer: &mut Tracer) {
+        self.buffer.trace(tracer);
+    }
+}

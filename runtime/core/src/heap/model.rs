@@ -1,0 +1,60 @@
+//! Tells the collector how to trace each kind of cell, and where the roots are.
+
+use gbc_heap::{Collection, Gc, Header, Heap, Model, Slice, Trace, Tracer};
+
+use super::{Closure, Elements, JsString, Kind, Object, Scope, Symbol};
+use crate::{Value, Vm};
+
+pub(crate) fn collect(heap: &Heap, collection: Collection) {
+    // SAFETY: the heap is the first field of a VM, which is complete before anything is collected.
+    let vm = unsafe { &*std::ptr::from_ref(heap).cast::<Vm>() };
+    heap.collect(vm, collection);
+    vm.after_collection(collection);
+}
+
+impl Model for Vm {
+    const STORAGE_KIND: u8 = Kind::Values as u8;
+
+    #[inline(always)]
+    fn trace_cell(&self, cell: Gc<Header>, tracer: &mut Tracer) {
+        // SAFETY: a cell's kind says what its layout is.
+        unsafe {
+            match Kind::of(cell) {
+                Kind::Leaf | Kind::Managed | Kind::BigInt => {}
+                Kind::Values => {
+                    cell.cast::<Slice<Value>>().items().iter().for_each(|item| item.get().trace(tracer))
+                }
+                Kind::Elements => Elements(cell.cast()).trace_contents(tracer),
+                Kind::Scope => Scope(cell.cast()).trace_contents(tracer),
+                Kind::Symbol => Symbol(cell.cast()).trace_contents(tracer),
+                Kind::String => JsString(cell.cast()).trace_contents(tracer),
+                kind => {
+                    let object = Object(cell.cast());
+                    object.trace_slots(tracer);
+                    match kind {
+                        Kind::Ordinary | Kind::Error => {}
+                        Kind::Array | Kind::Arguments => Elements(cell.cast()).trace_contents(tracer),
+                        Kind::Closure => Closure(cell.cast()).trace_contents(tracer),
+                        _ => object.dynamic_data().into_iter().for_each(|data| data.trace(tracer)),
+                    }
+                }
+            }
+        }
+    }
+
+    fn trace_stacks(&self, tracer: &mut Tracer) {
+        // SAFETY: this part of the register stack is mapped and aligned.
+        unsafe { tracer.visit_conservatively(self.stack.used(self)) };
+    }
+
+    fn trace_roots(&self, tracer: &mut Tracer) {
+        self.trace(tracer);
+    }
+
+    fn forget_dead(&self, tracer: &Tracer) {
+        self.atoms.forget_dead(tracer);
+        if tracer.collection() == Collection::Full {
+            self.clear_shared_caches();
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! What the runtime needs from the crates above it.
+
+use gbc_bytecode::{DynamicSource, Phase, Profile, VerifiedModule};
+
+use crate::code::Position;
+use crate::frame::RebuiltFrame;
+use crate::{
+    Blueprint, Closure, CodeUnit, Completion, Coroutine, Data, Entry, ErrorKind, Gc, Header, Intrinsic,
+    JsString, Object, ResumeMode, Scope, Suspension, Value, Vm,
+};
+
+#[derive(Clone, Copy)]
+pub struct Hooks {
+    pub library: &'static Library,
+    pub loader: &'static Loader,
+    pub interpreter: &'static Interpreter,
+    pub optimizer: Option<&'static Optimizer>,
+    /// Compiles eval code. An error is the message of a SyntaxError.
+    pub compile: fn(&DynamicSource, &Profile) -> Result<VerifiedModule, String>,
+}
+
+/// The built-in objects.
+pub struct Library {
+    pub blueprint: fn(Intrinsic) -> &'static Blueprint,
+    /// An error with a captured stack. It runs no script, and works when the stack limit has been reached.
+    pub new_error: fn(&Vm, ErrorKind, JsString) -> Object,
+    pub new_suppressed_error: fn(&Vm, error: Value, suppressed: Value) -> Object,
+    /// Compiles a literal once; `new_regexp` gets the result at each evaluation.
+    pub compile_regexp: fn(&Vm, pattern: JsString, flags: JsString) -> Completion<Gc<Header>>,
+    pub new_regexp: fn(&Vm, Gc<Header>) -> Object,
+    /// The iterator of `array.values()`, advanced to `index`.
+    pub array_iterator: fn(&Vm, array: Object, index: u32) -> Object,
+    /// The iterator object of `CreateAsyncFromSyncIterator`.
+    pub async_from_sync_iterator: fn(&Vm, iterator: Object, next: Value) -> Object,
+    /// Takes the outcome of resuming an async generator after an `await`.
+    pub async_generator_resumed: fn(&Vm, Data<Coroutine>, Completion<Suspension>) -> Completion<()>,
+}
+
+/// The module system. `unit` is the code that asks; eval code has the address and host data of its caller.
+pub struct Loader {
+    /// `import(specifier, options)`, which gives a promise.
+    pub import: fn(&Vm, unit: CodeUnit, specifier: Value, options: Value, Phase) -> Completion,
+    pub import_meta: fn(&Vm, unit: CodeUnit) -> Completion,
+}
+
+pub struct Interpreter {
+    pub entry: Entry,
+    /// Continues a suspended coroutine, with the registers that it saved.
+    pub resume: fn(&Vm, Data<Coroutine>, ResumeMode, Value) -> Completion,
+    /// Finishes the work of compiled code from its frames, outermost first. The innermost runs its
+    /// instruction, or takes the given outcome of it; each other takes the outcome of the next.
+    pub take_over: fn(&Vm, &[RebuiltFrame], Option<Completion>) -> Completion,
+}
+
+pub struct Optimizer {
+    /// Hears that a function is hot at its start, or at a position within it whose current scope is given.
+    pub on_hot: fn(&Vm, Closure, Option<(Position, Option<Scope>)>),
+    /// Installs finished code, after [`Interrupt::COMPILED`](crate::Interrupt::COMPILED).
+    pub install: fn(&Vm),
+}

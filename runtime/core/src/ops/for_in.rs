@@ -1,0 +1,79 @@
+//! The enumerators of `for-in`.
+
+use std::cell::Cell;
+
+use rustc_hash::FxHashSet;
+
+use crate::*;
+
+traced! {
+    pub struct Enumerator {
+        object: Option<Object>,
+        keys: List<Key>,
+        next: Cell<u32>,
+        /// While the object has this shape, it still has every key.
+        shape: Option<Shape>,
+    }
+}
+impl ObjectData for Enumerator {}
+
+fn has_only_named_keys(object: Object) -> bool {
+    matches!(object.kind(), Kind::Ordinary | Kind::Error | Kind::Data | Kind::Closure | Kind::Native)
+        && !object.shape().has_indexed_slot()
+}
+
+fn all_keys(vm: &Vm, object: Object) -> Completion<List<Key>> {
+    // The list keeps the keys of the set alive.
+    let (keys, visited, mut seen) = (List::new(vm), List::new(vm), FxHashSet::default());
+    let mut next = Some(object);
+    while let Some(holder) = next {
+        if holder != object && holder.chain().all(adds_nothing) {
+            break;
+        }
+        for key in holder.own_keys(vm)?.iter().filter(|key| !key.is_symbol()) {
+            if let Some(property) = holder.get_own_property(vm, key)?.filter(|_| seen.insert(key)) {
+                if property.is_enumerable() { keys } else { visited }.push(key);
+            }
+        }
+        next = holder.get_prototype_of(vm)?;
+    }
+    std::hint::black_box(visited);
+    Ok(keys)
+}
+
+fn adds_nothing(prototype: Object) -> bool {
+    let is_empty_array = Value::from(prototype).as_array().is_some_and(Elements::is_empty);
+    (has_only_named_keys(prototype) || is_empty_array) && !prototype.shape().may_have_enumerable_slots()
+}
+
+impl Enumerator {
+    /// The `ForInOpen` instruction.
+    pub fn open(vm: &Vm, value: Value) -> Completion {
+        let object = if value.is_nullish() { None } else { Some(value.to_object(vm)?) };
+        let (keys, shape) = match object {
+            None => (List::with_capacity(vm, 0), None),
+            Some(object) if has_only_named_keys(object) && object.chain().skip(1).all(adds_nothing) => (
+                object.shape().enumerable_keys(vm),
+                Some(object.shape()).filter(|shape| !shape.is_dictionary()),
+            ),
+            Some(object) => (all_keys(vm, object)?, None),
+        };
+        Ok(vm.new_exotic(None, Kind::Data, Self { object, keys, next: Cell::new(0), shape }).into())
+    }
+
+    /// The `ForInNext` instruction.
+    #[inline]
+    pub fn step(vm: &Vm, enumerator: Value) -> Completion<Option<Value>> {
+        let this = enumerator.data::<Self>().ok_or_else(|| vm.not_a("key enumerator", enumerator))?;
+        while let Some((object, key)) = this.object.zip(this.keys.get(this.next.get() as usize)) {
+            this.next.update(|next| next + 1);
+            if this.shape == Some(object.shape())
+                || object.kind().is_fully_exotic()
+                || object.has_property(vm, key)?
+            {
+                return Ok(Some(key.to_value(vm)));
+            }
+        }
+        Ok(None)
+    }
+}

@@ -1,0 +1,15 @@
+//! The full semantics of each instruction.
+
+mod arithmetic;
+mod compare;
+pub(crate) mod convert;
+mod create;
+mod element;
+mod for_in;
+mod runtime;
+mod script;
+
+pub use arithmetic::{Binary, Unary, concat, pow, rem};
+pub use compare::{compare, ordinary_has_instance};
+pub use for_in::Enumerator;
+pub use runtime::run;

@@ -1,0 +1,220 @@
+//! Borrowed code units of either width.
+
+use std::cmp::Ordering;
+use std::fmt::{self, Write};
+use std::ops::Range;
+
+use gbc_heap::Heap;
+
+use crate::{JsString, Key};
+
+mod sealed {
+    pub trait Sealed {}
+    impl Sealed for u8 {}
+    impl Sealed for u16 {}
+}
+
+/// `u8` for Latin-1 or `u16` for UTF-16.
+pub trait Unit: Copy + Ord + Into<u16> + From<u8> + sealed::Sealed + 'static {
+    /// Keeps the low bits.
+    fn truncate(unit: u16) -> Self;
+    fn chars(units: &[Self]) -> Chars<'_>;
+    /// The units, if they have this width.
+    fn units(chars: Chars<'_>) -> Option<&[Self]>;
+}
+
+macro_rules! units {
+    ($($unit:ty: $variant:ident),*) => {$(
+        impl Unit for $unit {
+            #[inline(always)]
+            fn truncate(unit: u16) -> Self {
+                unit as Self
+            }
+
+            #[inline(always)]
+            fn chars(units: &[Self]) -> Chars<'_> {
+                Chars::$variant(units)
+            }
+
+            #[inline(always)]
+            fn units(chars: Chars<'_>) -> Option<&[Self]> {
+                if let Chars::$variant(units) = chars { Some(units) } else { None }
+            }
+        }
+    )*};
+}
+units!(u8: Latin1, u16: Utf16);
+
+/// Comparisons ignore the width.
+#[derive(Clone, Copy)]
+pub enum Chars<'a> {
+    Latin1(&'a [u8]),
+    Utf16(&'a [u16]),
+}
+
+/// Evaluates `$body` with `$units` as a slice of whichever [`Unit`] the [`Chars`] hold.
+#[macro_export]
+macro_rules! with_units {
+    ($chars:expr, |$units:ident| $body:expr) => {
+        match $chars {
+            $crate::Chars::Latin1($units) => $body,
+            $crate::Chars::Utf16($units) => $body,
+        }
+    };
+}
+
+/// `WhiteSpace` or `LineTerminator`.
+#[inline]
+pub fn is_whitespace(unit: u16) -> bool {
+    matches!(unit, 9..=13 | 32 | 0xa0 | 0x1680 | 0x2000..=0x200a | 0x2028 | 0x2029 | 0x202f | 0x205f | 0x3000 | 0xfeff)
+}
+
+impl<'a> Chars<'a> {
+    #[inline(always)]
+    pub fn len(self) -> usize {
+        with_units!(self, |units| units.len())
+    }
+
+    #[inline(always)]
+    pub fn is_empty(self) -> bool {
+        self.len() == 0
+    }
+
+    #[inline(always)]
+    pub fn get(self, index: usize) -> Option<u16> {
+        match self {
+            Self::Latin1(units) => units.get(index).map(|&unit| unit.into()),
+            Self::Utf16(units) => units.get(index).copied(),
+        }
+    }
+
+    /// Panics if `index` is out of range.
+    #[inline(always)]
+    pub fn at(self, index: usize) -> u16 {
+        self.get(index).expect("index out of range")
+    }
+
+    #[inline(always)]
+    pub fn slice(self, range: Range<usize>) -> Self {
+        with_units!(self, |units| Unit::chars(&units[range]))
+    }
+
+    #[inline]
+    pub fn iter(self) -> impl DoubleEndedIterator<Item = u16> + ExactSizeIterator + Clone + 'a {
+        (0..self.len()).map(move |index| self.at(index))
+    }
+
+    /// The code point at `index` and how many units it takes. A lone surrogate is its own code point.
+    #[inline]
+    pub fn code_point_at(self, index: usize) -> (u32, usize) {
+        match (self.at(index), self.get(index + 1)) {
+            (high @ 0xd800..=0xdbff, Some(low @ 0xdc00..=0xdfff)) => {
+                (0x10000 + (u32::from(high - 0xd800) << 10) + u32::from(low - 0xdc00), 2)
+            }
+            (unit, _) => (unit.into(), 1),
+        }
+    }
+
+    pub fn trim_start(self) -> Self {
+        self.slice(self.iter().take_while(|&unit| is_whitespace(unit)).count()..self.len())
+    }
+
+    pub fn trim_end(self) -> Self {
+        self.slice(0..self.len() - self.iter().rev().take_while(|&unit| is_whitespace(unit)).count())
+    }
+
+    #[inline]
+    pub fn fits_latin1(self) -> bool {
+        match self {
+            Self::Latin1(_) => true,
+            Self::Utf16(units) => {
+                units.chunks(32).all(|chunk| chunk.iter().fold(0, |all, unit| all | unit) <= 0xff)
+            }
+        }
+    }
+
+    /// Panics unless the lengths are equal. Narrowing keeps the low bits.
+    #[inline]
+    pub fn copy_to<U: Unit>(self, out: &mut [U]) {
+        match U::units(self) {
+            Some(same_width) => out.copy_from_slice(same_width),
+            None => with_units!(self, |units| convert(units, out)),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn to_cell(self, heap: &Heap) -> JsString {
+        match self {
+            Self::Latin1(units) => JsString::flat(heap, [units]),
+            Self::Utf16(units) if !self.fits_latin1() => JsString::flat(heap, [units]),
+            Self::Utf16(_) => JsString::build::<u8>(heap, self.len(), |out| self.copy_to(out)),
+        }
+    }
+
+    /// The array index that these characters spell in canonical form.
+    #[inline]
+    pub fn to_index(self) -> Option<u32> {
+        match self.get(0)? {
+            0x30 => (self.len() == 1).then_some(0),
+            0x31..=0x39 => self
+                .iter()
+                .try_fold(0u32, |sum, unit| {
+                    sum.checked_mul(10)?.checked_add(char::from_u32(unit.into())?.to_digit(10)?)
+                })
+                .filter(|&index| index <= Key::MAX_INDEX),
+            _ => None,
+        }
+    }
+}
+
+fn convert<From: Unit, To: Unit>(from: &[From], to: &mut [To]) {
+    assert_eq!(from.len(), to.len());
+    to.iter_mut().zip(from).for_each(|(to, &from)| *to = To::truncate(from.into()));
+}
+
+impl PartialEq for Chars<'_> {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        match (*self, *other) {
+            (Self::Latin1(left), Self::Latin1(right)) => left == right,
+            (Self::Utf16(left), Self::Utf16(right)) => left == right,
+            _ => self.len() == other.len() && self.iter().eq(other.iter()),
+        }
+    }
+}
+impl Eq for Chars<'_> {}
+
+impl PartialEq<&str> for Chars<'_> {
+    fn eq(&self, other: &&str) -> bool {
+        self.iter().eq(other.encode_utf16())
+    }
+}
+
+impl Ord for Chars<'_> {
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        match (*self, *other) {
+            (Self::Latin1(left), Self::Latin1(right)) => left.cmp(right),
+            _ => self.iter().cmp(other.iter()),
+        }
+    }
+}
+
+impl PartialOrd for Chars<'_> {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+/// Lone surrogates become U+FFFD.
+impl fmt::Display for Chars<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match *self {
+            Self::Latin1(units) if units.is_ascii() => {
+                f.write_str(str::from_utf8(units).map_err(|_| fmt::Error)?)
+            }
+            _ => char::decode_utf16(self.iter())
+                .try_for_each(|c| f.write_char(c.unwrap_or(char::REPLACEMENT_CHARACTER))),
+        }
+    }
+}

@@ -1,0 +1,338 @@
+//! Bump allocation through the unmarked runs of size-class blocks.
+
+use std::cell::{Cell, RefCell};
+
+use crate::blocks::{BLOCK_SIZE, Block, BlockPool, GRANULE};
+use crate::collect::Collection;
+use crate::{CellType, Gc, Header, Managed, Region, Slice, Trace};
+
+const CLASS_SIZES: [u32; 33] = [
+    16, 16, 32, 48, 64, 80, 96, 112, 128, 144, 160, 176, 192, 208, 224, 240, 256, 320, 384, 448, 512, 640,
+    768, 896, 1088, 1360, 1632, 2048, 2720, 3264, 4096, 5456, 8192,
+];
+pub(crate) const CLASS_COUNT: usize = CLASS_SIZES.len();
+const MAX_SMALL_SIZE: usize = 8192;
+
+const CLASS_OF_GRANULES: [u8; MAX_SMALL_SIZE / GRANULE + 1] = {
+    let mut table = [0; MAX_SMALL_SIZE / GRANULE + 1];
+    let (mut granules, mut class) = (0, 1);
+    while granules < table.len() {
+        if granules * GRANULE > CLASS_SIZES[class] as usize {
+            class += 1;
+        }
+        table[granules] = class as u8;
+        granules += 1;
+    }
+    table
+};
+
+/// The allocator index and the cell size that serve `size` bytes, unless that needs a large cell.
+#[inline(always)]
+pub const fn size_class(size: usize) -> Option<(usize, usize)> {
+    let granules = size.div_ceil(GRANULE);
+    if size <= 256 {
+        Some((granules, granules * GRANULE))
+    } else if size <= MAX_SMALL_SIZE {
+        let class = CLASS_OF_GRANULES[granules] as usize;
+        Some((class, CLASS_SIZES[class] as usize))
+    } else {
+        None
+    }
+}
+
+/// A run of free cells. It is empty when `cursor == limit`.
+#[derive(Default)]
+#[repr(C)]
+pub struct Allocator {
+    pub cursor: Cell<usize>,
+    pub limit: Cell<usize>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct HeapOptions {
+    /// Collect very often, poison what is freed and check the write barrier.
+    pub stress: bool,
+    /// The most bytes that may be live.
+    pub limit: Option<usize>,
+}
+
+pub(crate) struct Space {
+    pub pool: BlockPool,
+    /// The block that each allocator is working through.
+    pub current: [Option<Block>; CLASS_COUNT],
+    /// Blocks with room, by size class.
+    pub partial: [Vec<Block>; CLASS_COUNT],
+    /// Blocks allocated into since the last collection, with the bytes that were marked in them before.
+    pub young: Vec<(Block, usize)>,
+}
+
+pub(crate) type Finalizer = (Gc<Header>, unsafe fn(Gc<Header>));
+
+#[repr(C)]
+pub struct Heap {
+    pub allocators: [Allocator; CLASS_COUNT],
+    pub(crate) space: RefCell<Space>,
+    pub(crate) remembered: RefCell<Vec<Gc<Header>>>,
+    /// Cells that own Rust data, oldest first.
+    pub(crate) finalizers: RefCell<Vec<Finalizer>>,
+    pub(crate) old_finalizers: Cell<usize>,
+    pub(crate) options: HeapOptions,
+    pub(crate) young_bytes: Cell<usize>,
+    pub(crate) nursery_size: Cell<usize>,
+    pub(crate) old_bytes: Cell<usize>,
+    pub(crate) full_threshold: Cell<usize>,
+    pub(crate) collections: Cell<u64>,
+    stress_countdown: Cell<u64>,
+    pub(crate) entered: Cell<bool>,
+    pub(crate) collecting: Cell<bool>,
+    collect: fn(&Heap, Collection),
+}
+
+impl Heap {
+    /// Below the size of the region by enough for a script to notice the limit before it is exhausted.
+    const DEFAULT_LIMIT: usize = 8 << 30;
+
+    /// `collect` must call [`Heap::collect`] with the VM's model.
+    ///
+    /// # Safety
+    /// The heap must be moved to the base of `region` before it is used, and dropped there.
+    pub unsafe fn new(region: &Region, options: HeapOptions, collect: fn(&Heap, Collection)) -> Self {
+        Self {
+            allocators: std::array::from_fn(|_| Allocator::default()),
+            space: RefCell::new(Space {
+                pool: BlockPool::new(region.base().addr().get()),
+                current: [None; CLASS_COUNT],
+                partial: std::array::from_fn(|_| Vec::new()),
+                young: Vec::new(),
+            }),
+            remembered: RefCell::default(),
+            finalizers: RefCell::default(),
+            old_finalizers: Cell::new(0),
+            options,
+            young_bytes: Cell::new(0),
+            nursery_size: Cell::new(Self::MIN_NURSERY),
+            old_bytes: Cell::new(0),
+            full_threshold: Cell::new(Self::MIN_FULL_THRESHOLD.min(options.limit.unwrap_or(usize::MAX))),
+            collections: Cell::new(0),
+            stress_countdown: Cell::new(1),
+            entered: Cell::new(false),
+            collecting: Cell::new(false),
+            collect,
+        }
+    }
+
+    #[inline(always)]
+    pub fn base(&self) -> usize {
+        std::ptr::from_ref(self) as usize
+    }
+
+    /// # Safety
+    /// `id` must name a live cell of type `T`.
+    #[inline(always)]
+    pub unsafe fn cell<T: CellType>(&self, id: u32) -> Gc<T> {
+        // SAFETY: the caller's contract.
+        unsafe { Gc::from_address(self.base() + id as usize * 8) }
+    }
+
+    pub fn limit(&self) -> usize {
+        self.options.limit.unwrap_or(usize::MAX).min(Self::DEFAULT_LIMIT)
+    }
+
+    /// The bytes that have survived a collection and are not known to be dead.
+    pub fn old_bytes(&self) -> usize {
+        self.old_bytes.get()
+    }
+
+    /// Whether `size` more bytes fit under the limit, after a collection if that is what it takes. Ask
+    /// before any allocation whose size a script chooses.
+    #[inline]
+    pub fn has_room_for(&self, size: usize) -> bool {
+        size <= MAX_SMALL_SIZE || self.make_room(size)
+    }
+
+    fn make_room(&self, size: usize) -> bool {
+        let fits = || size <= self.limit().saturating_sub(self.old_bytes.get() + self.young_bytes.get());
+        if !fits() && size <= self.limit() {
+            (self.collect)(self, Collection::Full);
+        }
+        fits()
+    }
+
+    /// Counts memory that a cell owns outside the heap towards the next collection.
+    pub fn charge(&self, size: usize) {
+        self.young_bytes.set(self.young_bytes.get() + size);
+    }
+
+    /// Allocates `value` at the start of a cell of `size` bytes.
+    ///
+    /// # Safety
+    /// Whatever tracing reads beyond `value` must be initialised before the next allocation.
+    #[inline(always)]
+    pub unsafe fn allocate<T: CellType>(&self, size: usize, value: T) -> Gc<T> {
+        const { assert!(align_of::<T>() <= GRANULE) };
+        debug_assert!(size >= size_of::<T>());
+        // Tracing cannot see into `value` while it waits on the stack, if it owns memory of its own.
+        let address = if std::mem::needs_drop::<T>() {
+            self.reserve_without_collecting(size)
+        } else {
+            self.reserve(size)
+        };
+        // SAFETY: the cell is free, aligned and large enough.
+        let cell = unsafe {
+            (address as *mut T).write(value);
+            Gc::<T>::from_address(address)
+        };
+        if std::mem::needs_drop::<T>() {
+            // SAFETY: the collector calls this once, for this cell, when it is dead.
+            let finalize: unsafe fn(Gc<Header>) =
+                |cell| unsafe { (cell.address() as *mut T).drop_in_place() };
+            self.finalizers.borrow_mut().push((cell.erase(), finalize));
+        }
+        cell
+    }
+
+    #[inline]
+    pub fn manage<T: Trace + 'static>(&self, value: T) -> Gc<Managed<T>> {
+        // SAFETY: the cell holds nothing beyond the value.
+        unsafe { self.allocate(size_of::<Managed<T>>(), Managed::new(value)) }
+    }
+
+    /// # Safety
+    /// The model must trace `kind` as a slice of `T`, and the caller must initialise every item before the
+    /// next allocation.
+    #[inline(always)]
+    pub unsafe fn allocate_slice<T: Copy + 'static>(&self, kind: u8, length: u32) -> Gc<Slice<T>> {
+        const { assert!(align_of::<T>() <= size_of::<Header>()) };
+        // SAFETY: the caller's contract.
+        unsafe {
+            self.allocate(size_of::<Header>() + length as usize * size_of::<T>(), Slice::new(kind, length))
+        }
+    }
+
+    /// A slice whose items are not traced.
+    #[inline]
+    pub fn plain_slice<T: Copy + 'static>(&self, length: u32, fill: T) -> Gc<Slice<T>> {
+        // SAFETY: a leaf is not traced, and the items are filled at once.
+        unsafe {
+            let slice = self.allocate_slice::<T>(crate::KIND_LEAF, length);
+            std::slice::from_raw_parts_mut(slice.start().cast::<std::mem::MaybeUninit<T>>(), length as usize)
+                .fill(std::mem::MaybeUninit::new(fill));
+            slice
+        }
+    }
+
+    #[inline(always)]
+    fn reserve(&self, size: usize) -> usize {
+        self.bump(size).unwrap_or_else(|| self.reserve_slow(size))
+    }
+
+    #[inline(always)]
+    fn bump(&self, size: usize) -> Option<usize> {
+        let (class, cell_size) = size_class(size)?;
+        let allocator = &self.allocators[class];
+        let cursor = allocator.cursor.get();
+        (cursor != allocator.limit.get()).then(|| {
+            allocator.cursor.set(cursor + cell_size);
+            cursor
+        })
+    }
+
+    /// The slow path of allocation. The caller must initialise the cell before the next allocation.
+    #[cold]
+    #[inline(never)]
+    pub fn reserve_slow(&self, size: usize) -> usize {
+        if let Some(collection) = self.due().filter(|_| self.entered.get()) {
+            (self.collect)(self, collection);
+        }
+        self.reserve_without_collecting(size)
+    }
+
+    fn reserve_without_collecting(&self, size: usize) -> usize {
+        assert!(!self.collecting.get(), "allocation during a collection");
+        if let Some(address) = self.bump(size) {
+            return address;
+        }
+        let mut space = self.space.borrow_mut();
+        let Some((class, cell_size)) = size_class(size) else {
+            self.charge(size.next_multiple_of(BLOCK_SIZE));
+            return space.take_span(size.div_ceil(BLOCK_SIZE));
+        };
+        let allocator = &self.allocators[class];
+        let (start, end) = space.next_run(class, cell_size, allocator.limit.get());
+        let end = if self.options.stress { start + cell_size } else { end };
+        self.charge(end - start);
+        allocator.cursor.set(start + cell_size);
+        allocator.limit.set(end);
+        start
+    }
+
+    fn due(&self) -> Option<Collection> {
+        if self.options.stress {
+            self.stress_countdown.set(self.stress_countdown.get() - 1);
+            if self.stress_countdown.get() == 0 {
+                // Backs off as a program goes on, so that long ones still finish.
+                let collections = self.collections.get();
+                self.stress_countdown.set(1 + collections / 64 + self.old_bytes.get() as u64 / (128 << 10));
+                return Some(if collections % 16 == 15 { Collection::Full } else { Collection::Minor });
+            }
+        }
+        (self.young_bytes.get() >= self.nursery_size.get()).then(|| {
+            if self.old_bytes.get() >= self.full_threshold.get() {
+                Collection::Full
+            } else {
+                Collection::Minor
+            }
+        })
+    }
+}
+
+impl Space {
+    fn take_blocks(&mut self, count: usize) -> Block {
+        self.pool
+            .take(count)
+            .unwrap_or_else(|| std::alloc::handle_alloc_error(std::alloc::Layout::new::<[u8; BLOCK_SIZE]>()))
+    }
+
+    fn take_span(&mut self, count: usize) -> usize {
+        let first = self.take_blocks(count);
+        for index in first.index()..first.index() + count {
+            self.pool.block(index).info().span_start.set(first.index() as u32 + 1);
+        }
+        first.info().span_length.set(count as u32);
+        self.young.push((first, 0));
+        first.start()
+    }
+
+    /// The next run of free cells, after the one that ended at the address `from`.
+    fn next_run(&mut self, class: usize, cell_size: usize, mut from: usize) -> (usize, usize) {
+        let usable = BLOCK_SIZE / cell_size * cell_size;
+        loop {
+            if let Some(block) = self.current[class] {
+                let mut offset = from - block.start();
+                while offset < usable {
+                    let end = block.next_marked(offset).unwrap_or(usable);
+                    if end > offset {
+                        return (block.start() + offset, block.start() + end);
+                    }
+                    offset += cell_size;
+                }
+            }
+            let block = self.partial[class].pop().unwrap_or_else(|| self.take_blocks(1));
+            block.info().cell_size.set(cell_size as u32);
+            // Exact for a block that is used up; a collection corrects it for the current one.
+            block.info().allocated_to.set(usable as u32);
+            self.young.push((block, block.marked_count() * cell_size));
+            self.current[class] = Some(block);
+            from = block.start();
+        }
+    }
+}
+
+impl Drop for Heap {
+    fn drop(&mut self) {
+        for (cell, finalize) in self.finalizers.take() {
+            // SAFETY: every cell dies with the heap.
+            unsafe { finalize(cell) };
+        }
+    }
+}

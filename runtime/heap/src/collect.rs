@@ -1,0 +1,223 @@
+//! A collection: roots, marking, weak references, finalisers and block accounting.
+
+use crate::allocate::Space;
+use crate::blocks::{BLOCK_SIZE, Block, mark_bit};
+use crate::region::AREA_CELLS;
+use crate::{Age, Gc, Header, Heap, KIND_LEAF, KIND_MANAGED, Managed, Tracer, size_class};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Collection {
+    /// Frees only cells allocated since the last collection.
+    Minor,
+    Full,
+}
+
+/// What the collector needs to know about the program that it serves.
+pub trait Model {
+    /// The kind of cell whose stores run the barrier of its owner, and not its own.
+    const STORAGE_KIND: u8;
+
+    /// Traces a cell of a kind above [`KIND_MANAGED`].
+    fn trace_cell(&self, cell: Gc<Header>, tracer: &mut Tracer);
+    /// Reports stacks other than the native one, with [`Tracer::visit_conservatively`].
+    fn trace_stacks(&self, tracer: &mut Tracer);
+    fn trace_roots(&self, tracer: &mut Tracer);
+    /// Drops unmarked cells from weak tables outside the heap.
+    fn forget_dead(&self, tracer: &Tracer);
+}
+
+const POISON: u8 = 0xdb;
+
+impl Heap {
+    pub(crate) const MIN_NURSERY: usize = 2 << 20;
+    const MAX_NURSERY: usize = 32 << 20;
+    pub(crate) const MIN_FULL_THRESHOLD: usize = 12 << 20;
+
+    /// Must run inside [`Heap::enter`].
+    pub fn collect<M: Model>(&self, model: &M, collection: Collection) {
+        assert!(!self.collecting.replace(true), "a collection inside a collection");
+        self.stop_allocators();
+        let mut tracer =
+            Tracer { heap: self, collection, pending: Vec::with_capacity(1024), weak: Vec::new() };
+
+        // The old marks say which cells exist, so the stacks are read before a full collection clears them.
+        self.scan_native_stack(&mut tracer);
+        model.trace_stacks(&mut tracer);
+        let on_stacks: Vec<_> = tracer.pending.drain(..).collect();
+        for cell in self.remembered.borrow_mut().drain(..) {
+            if collection == Collection::Minor {
+                tracer.keep(cell);
+                tracer.pending.push(cell);
+            }
+        }
+        if collection == Collection::Full {
+            self.space.borrow().pool.touched().flat_map(Block::marks).for_each(|word| word.set(0));
+        }
+        on_stacks.into_iter().for_each(|cell| tracer.visit(cell));
+        model.trace_roots(&mut tracer);
+        mark_to_fixpoint(model, &mut tracer);
+        if self.options.stress && collection == Collection::Minor && self.collections.get().is_multiple_of(4)
+        {
+            self.check_barriers(model, &mut tracer);
+        }
+
+        for &weak in &tracer.weak {
+            // SAFETY: it is part of a marked cell.
+            unsafe { &*weak }.forget_dead(&tracer);
+        }
+        model.forget_dead(&tracer);
+        self.run_finalizers(&tracer);
+        self.sweep(collection);
+        self.collections.set(self.collections.get() + 1);
+        self.collecting.set(false);
+    }
+
+    fn stop_allocators(&self) {
+        for (current, allocator) in self.space.borrow_mut().current.iter_mut().zip(&self.allocators) {
+            if let Some(block) = current.take() {
+                block.info().allocated_to.set((allocator.cursor.get() - block.start()) as u32);
+                allocator.cursor.set(0);
+                allocator.limit.set(0);
+            }
+        }
+    }
+
+    /// The cell, allocated or free, whose bytes include `address`.
+    #[inline]
+    pub fn cell_containing(&self, address: usize) -> Option<Gc<Header>> {
+        if !AREA_CELLS.contains(&address.wrapping_sub(self.base())) {
+            return None;
+        }
+        // SAFETY: the address lies in the cell area, and the result is the start of a cell of its block.
+        unsafe {
+            let block = Block::containing(address);
+            let start = match (block.info().cell_size.get(), block.info().span_start.get()) {
+                (0, 0) => return None,
+                (0, first) => self.base() + AREA_CELLS.start + (first as usize - 1) * BLOCK_SIZE,
+                (size, _) => address - ((address - block.start()) as u32 % size) as usize,
+            };
+            Some(Gc::from_address(start))
+        }
+    }
+
+    pub(crate) fn allocated_cell_at(&self, address: usize) -> Option<Gc<Header>> {
+        let cell = self.cell_containing(address)?;
+        // SAFETY: the cell lies in the cell area.
+        let (block, (word, bit)) = unsafe { (Block::containing(cell.address()), mark_bit(cell.address())) };
+        let is_large = block.info().cell_size.get() == 0;
+        let is_new = cell.address() - block.start() < block.info().allocated_to.get() as usize;
+        (is_large || is_new || word.get() & bit != 0).then_some(cell)
+    }
+
+    /// Tracing a survivor again finds something new only if a store into it skipped the barrier.
+    fn check_barriers<M: Model>(&self, model: &M, tracer: &mut Tracer) {
+        let weak_count = tracer.weak.len();
+        let blocks = self.space.borrow().pool.touched();
+        for block in blocks {
+            let mut offset = 0;
+            while let Some(marked) = block.next_marked(offset) {
+                // SAFETY: a mark bit belongs to the start of a live cell.
+                let cell = unsafe { Gc::<Header>::from_address(block.start() + marked) };
+                if cell.kind != M::STORAGE_KIND {
+                    trace(model, cell, tracer);
+                }
+                if let Some(missed) = tracer.pending.pop() {
+                    panic!(
+                        "a cell of kind {} refers to one of kind {} without a write barrier",
+                        cell.kind, missed.kind
+                    );
+                }
+                offset = marked + crate::blocks::GRANULE;
+            }
+        }
+        tracer.weak.truncate(weak_count);
+    }
+
+    fn run_finalizers(&self, tracer: &Tracer) {
+        let mut finalizers = self.finalizers.borrow_mut();
+        let first = if tracer.collection == Collection::Full { 0 } else { self.old_finalizers.get() };
+        for (cell, finalize) in finalizers.extract_if(first.., |(cell, _)| !tracer.is_marked(*cell)) {
+            // SAFETY: the cell is dead, and its entry is gone from the list.
+            unsafe { finalize(cell) };
+        }
+        self.old_finalizers.set(finalizers.len());
+    }
+
+    fn sweep(&self, collection: Collection) {
+        let mut space = self.space.borrow_mut();
+        let mut young = std::mem::take(&mut space.young);
+        let stress = self.options.stress;
+        if collection == Collection::Minor {
+            let survived: usize =
+                young.iter().map(|&(block, before)| space.sweep(block, stress) - before).sum();
+            self.old_bytes.set(self.old_bytes.get() + survived);
+            // Survivors are promoted at once, so a larger nursery is what gives them time to die.
+            if survived * 32 > self.young_bytes.get() {
+                let ceiling = Self::MAX_NURSERY.min(self.limit() / 8).max(Self::MIN_NURSERY);
+                self.nursery_size.set((self.nursery_size.get() * 2).min(ceiling));
+            }
+        } else {
+            space.partial.iter_mut().for_each(Vec::clear);
+            let live: usize = space.pool.touched().map(|block| space.sweep(block, stress)).sum();
+            let threshold = (live * 2).max(Self::MIN_FULL_THRESHOLD).min(self.limit());
+            self.old_bytes.set(live);
+            self.full_threshold.set(threshold);
+            space.pool.release_surplus(threshold.saturating_sub(live) + self.nursery_size.get());
+        }
+        young.clear();
+        space.young = young;
+        self.young_bytes.set(0);
+    }
+}
+
+impl Space {
+    /// Files a block as free, partial or full, and gives the bytes that are live in it.
+    fn sweep(&mut self, block: Block, poison: bool) -> usize {
+        let info = block.info();
+        let (cell_size, span_length) = (info.cell_size.get() as usize, info.span_length.get() as usize);
+        let (cell_size, block_count) = match (cell_size, span_length) {
+            (0, 0) => return 0,
+            (0, _) => (span_length * BLOCK_SIZE, span_length),
+            _ => (cell_size, 1),
+        };
+        info.allocated_to.set(0);
+        if poison {
+            for offset in (0..block_count * BLOCK_SIZE / cell_size).map(|index| index * cell_size) {
+                if block.next_marked(offset) != Some(offset) {
+                    // SAFETY: the cell is dead.
+                    unsafe { ((block.start() + offset) as *mut u8).write_bytes(POISON, cell_size) };
+                }
+            }
+        }
+        let live = block.marked_count() * cell_size;
+        if live == 0 {
+            self.pool.give_back(block, block_count);
+        } else if let Some((class, _)) = size_class(cell_size).filter(|_| live <= BLOCK_SIZE * 2 / 3) {
+            self.partial[class].push(block);
+        }
+        live
+    }
+}
+
+fn mark_to_fixpoint(model: &impl Model, tracer: &mut Tracer) {
+    while !tracer.pending.is_empty() {
+        while let Some(cell) = tracer.pending.pop() {
+            cell.age.set(Age::Old);
+            trace(model, cell, tracer);
+        }
+        for index in 0..tracer.weak.len() {
+            // SAFETY: it is part of a marked cell.
+            unsafe { &*tracer.weak[index] }.trace_ephemerons(tracer);
+        }
+    }
+}
+
+#[inline(always)]
+fn trace(model: &impl Model, cell: Gc<Header>, tracer: &mut Tracer) {
+    match cell.kind {
+        KIND_LEAF => {}
+        // SAFETY: the kind says that the cell is managed, and its table belongs to its type.
+        KIND_MANAGED => unsafe { (cell.cast::<Managed<()>>().table.trace)(cell, tracer) },
+        _ => model.trace_cell(cell, tracer),
+    }
+}

@@ -1,0 +1,79 @@
+//! The address range that one VM lives in.
+//!
+//! It is aligned to its size, so any cell finds its VM by masking its own address, and machine code reaches
+//! everything at a fixed offset from the VM. Pages cost nothing until they are touched.
+
+use std::io;
+use std::ops::Range;
+use std::ptr::NonNull;
+
+const MB: usize = 1 << 20;
+pub(crate) const REGION_SIZE: usize = 16 << 30;
+
+/// The shared property caches. The VM itself lies before them, at offset 0.
+pub const AREA_CACHES: Range<usize> = MB / 16..MB / 4;
+/// The link tables of compiled code.
+pub const AREA_LINKS: Range<usize> = MB / 4..64 * MB;
+/// The interpreter's register stack.
+pub const AREA_REGISTERS: Range<usize> = 64 * MB..96 * MB;
+pub(crate) const AREA_BLOCKS: Range<usize> = 96 * MB..128 * MB;
+pub(crate) const AREA_MARKS: Range<usize> = 128 * MB..256 * MB;
+pub(crate) const AREA_GUARD: Range<usize> = 256 * MB..257 * MB;
+pub(crate) const AREA_STACK: Range<usize> = 257 * MB..512 * MB;
+pub const AREA_CELLS: Range<usize> = 512 * MB..REGION_SIZE;
+
+pub struct Region(NonNull<u8>);
+
+impl Region {
+    pub fn reserve() -> io::Result<Self> {
+        let flags = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS | libc::MAP_NORESERVE;
+        // SAFETY: a new anonymous mapping aliases nothing, and only parts of it are unmapped or protected.
+        unsafe {
+            let protection = libc::PROT_READ | libc::PROT_WRITE;
+            let mapped = libc::mmap(std::ptr::null_mut(), 2 * REGION_SIZE, protection, flags, -1, 0);
+            if mapped == libc::MAP_FAILED {
+                return Err(io::Error::last_os_error());
+            }
+            let slack = mapped.addr().next_multiple_of(REGION_SIZE) - mapped.addr();
+            let base = mapped.byte_add(slack);
+            if slack > 0 {
+                libc::munmap(mapped, slack);
+            }
+            libc::munmap(base.byte_add(REGION_SIZE), REGION_SIZE - slack);
+            libc::mprotect(base.byte_add(AREA_GUARD.start), AREA_GUARD.len(), libc::PROT_NONE);
+            Ok(Self(NonNull::new_unchecked(base.cast())))
+        }
+    }
+
+    /// Where the owner must place the VM, whose first field is its [`Heap`](crate::Heap).
+    pub fn base(&self) -> NonNull<u8> {
+        self.0
+    }
+}
+
+impl Drop for Region {
+    fn drop(&mut self) {
+        // SAFETY: the mapping is ours, and its owner has dropped the VM that lived in it.
+        unsafe { libc::munmap(self.0.as_ptr().cast(), REGION_SIZE) };
+    }
+}
+
+/// Gives the pages of unused addresses back to the system.
+///
+/// # Safety
+/// The range must lie in a region and hold nothing that will be read again.
+pub(crate) unsafe fn release(addresses: Range<usize>) {
+    // SAFETY: the caller's contract.
+    unsafe { libc::madvise(addresses.start as *mut _, addresses.len(), libc::MADV_DONTNEED) };
+}
+
+/// Asks for huge pages, which make a growing heap much cheaper to fault in.
+pub(crate) fn prefer_huge_pages(addresses: Range<usize>) {
+    #[cfg(target_os = "linux")]
+    // SAFETY: the advice changes no content.
+    unsafe {
+        libc::madvise(addresses.start as *mut _, addresses.len(), libc::MADV_HUGEPAGE)
+    };
+    #[cfg(not(target_os = "linux"))]
+    let _ = addresses;
+}

@@ -1,0 +1,85 @@
+//! The native stack that scripts run on, whose bounds the collector and the overflow check both need.
+
+use corosensei::stack::{Stack, StackPointer};
+
+use crate::region::{AREA_GUARD, AREA_STACK};
+use crate::{Heap, Tracer};
+
+struct RegionStack(usize);
+
+// SAFETY: the area is aligned, writable, used for nothing else and has a guard below it.
+unsafe impl Stack for RegionStack {
+    fn base(&self) -> StackPointer {
+        StackPointer::new(self.0 + AREA_STACK.end).expect("a region is not at address zero")
+    }
+
+    fn limit(&self) -> StackPointer {
+        StackPointer::new(self.0 + AREA_GUARD.start).expect("a region is not at address zero")
+    }
+}
+
+impl Heap {
+    /// Runs `body` on this heap's own stack. Cell pointers may be held only there.
+    pub fn enter<R>(&self, body: impl FnOnce() -> R) -> R {
+        struct Leave<'a>(&'a Heap);
+        impl Drop for Leave<'_> {
+            fn drop(&mut self) {
+                self.0.entered.set(false);
+            }
+        }
+
+        if self.entered.replace(true) {
+            assert!(self.stack().contains(&stack_pointer()), "an engine was re-entered from inside another");
+            return body();
+        }
+        let _leave = Leave(self);
+        corosensei::on_stack(RegionStack(self.base()), body)
+    }
+
+    /// The addresses of the stack, which grows downwards.
+    pub fn stack(&self) -> std::ops::Range<usize> {
+        self.base() + AREA_STACK.start..self.base() + AREA_STACK.end
+    }
+
+    #[inline(never)]
+    pub(crate) fn scan_native_stack(&self, tracer: &mut Tracer) {
+        let registers = callee_saved_registers();
+        let top = std::hint::black_box(&registers).as_ptr().addr();
+        assert!(self.stack().contains(&top), "a collection outside `Heap::enter`");
+        // SAFETY: the range is the part of the stack that is in use, from this frame up.
+        unsafe { tracer.visit_conservatively(top..self.stack().end) };
+        std::hint::black_box(&registers);
+    }
+}
+
+#[inline(always)]
+fn stack_pointer() -> usize {
+    let marker = 0u8;
+    std::ptr::from_ref(std::hint::black_box(&marker)).addr()
+}
+
+#[inline(always)]
+fn callee_saved_registers() -> [usize; 12] {
+    let mut saved = [0; 12];
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: it only writes within `saved`.
+    unsafe {
+        std::arch::asm!(
+            "mov [rax], rbx", "mov [rax + 8], rbp", "mov [rax + 16], r12",
+            "mov [rax + 24], r13", "mov [rax + 32], r14", "mov [rax + 40], r15",
+            in("rax") saved.as_mut_ptr(), options(nostack, preserves_flags),
+        );
+    }
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: it only writes within `saved`.
+    unsafe {
+        std::arch::asm!(
+            "stp x19, x20, [x0]", "stp x21, x22, [x0, 16]", "stp x23, x24, [x0, 32]",
+            "stp x25, x26, [x0, 48]", "stp x27, x28, [x0, 64]", "str x29, [x0, 80]",
+            in("x0") saved.as_mut_ptr(), options(nostack, preserves_flags),
+        );
+    }
+    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+    compile_error!("the collector supports x86-64 and AArch64");
+    saved
+}
