@@ -34,9 +34,13 @@ impl Iteration {
     /// `GetIteratorDirect`
     #[inline]
     pub fn direct(vm: &Vm, iterator: Object) -> Completion<Self> {
-        let next = iterator.get(vm, vm.names.next)?;
+        Ok(Self::new(iterator, iterator.get(vm, vm.names.next)?))
+    }
+
+    #[inline]
+    pub fn new(iterator: Object, next: Value) -> Self {
         // A number cannot be called either way, and would be taken for an index.
-        Ok(Self { iterator: iterator.into(), next: if next.is_number() { Value::UNDEFINED } else { next } })
+        Self { iterator: iterator.into(), next: if next.is_number() { Value::UNDEFINED } else { next } }
     }
 
     /// `IteratorStepValue`

@@ -5,9 +5,20 @@ use gbc_heap::{Collection, Gc, Header, Heap, Model, Slice, Trace, Tracer};
 use super::{Closure, Elements, JsString, Kind, Object, Scope, Symbol};
 use crate::{Value, Vm};
 
+impl Vm {
+    fn being_collected(heap: &Heap) -> &Self {
+        // SAFETY: the heap is the first field of a VM, which is complete before anything is collected.
+        unsafe { &*std::ptr::from_ref(heap).cast::<Self>() }
+    }
+
+    /// For a weak cell that queues a job when something dies. It must not allocate.
+    pub fn being_traced<'a>(tracer: &'a Tracer) -> &'a Self {
+        Self::being_collected(tracer.heap())
+    }
+}
+
 pub(crate) fn collect(heap: &Heap, collection: Collection) {
-    // SAFETY: the heap is the first field of a VM, which is complete before anything is collected.
-    let vm = unsafe { &*std::ptr::from_ref(heap).cast::<Vm>() };
+    let vm = Vm::being_collected(heap);
     heap.collect(vm, collection);
     vm.after_collection(collection);
 }

@@ -15,6 +15,14 @@ impl Vm {
         Elements::allocate(self, self.known_shape(KnownShape::Array).id(), Kind::Array, values, capacity)
     }
 
+    /// An empty array whose prototype is not `Array.prototype`.
+    pub fn new_array_inheriting(&self, prototype: Option<Object>, capacity: u32) -> Elements {
+        let shape = self.root_shape(prototype, Kind::Array, 0);
+        let array = Elements::allocate(self, shape.id(), Kind::Array, &[], capacity);
+        array.add_flags(ElementsFlags::UNUSUAL_PROTOTYPE);
+        array
+    }
+
     /// `CreateArrayFromList`
     pub fn array_from(&self, list: List) -> Elements {
         let array = self.new_array_with_room(&[], list.len() as u32);
@@ -49,12 +57,7 @@ impl Vm {
         let array =
             match prototype.filter(|prototype| *prototype != self.intrinsic(Intrinsic::ArrayPrototype)) {
                 None => self.new_array_with_room(&[], capacity),
-                Some(prototype) => {
-                    let shape = self.root_shape(Some(prototype), Kind::Array, 0);
-                    let array = Elements::allocate(self, shape.id(), Kind::Array, &[], capacity);
-                    array.add_flags(ElementsFlags::UNUSUAL_PROTOTYPE);
-                    array
-                }
+                prototype => self.new_array_inheriting(prototype, capacity),
             };
         array.set_len(length);
         Ok(array)
