@@ -24,9 +24,16 @@ pub fn require_object(vm: &Vm, value: Value, what: &str) -> Completion<Object> {
 /// The prototype of the object that a constructor is to make. It throws if `new` was left out.
 #[inline]
 pub fn prototype_for_new(vm: &Vm, args: Args, default: &'static Blueprint) -> Completion<Object> {
+    require_new(vm, args)?;
+    prototype_for_call(vm, args, default)
+}
+
+/// Throws if `new` was left out.
+#[inline]
+pub fn require_new(vm: &Vm, args: Args) -> Completion<()> {
     match args.new_target() {
         None => Err(vm.type_error(format_args!("Constructor {} requires 'new'", args.callee().native.name))),
-        Some(_) => prototype_for_call(vm, args, default),
+        Some(_) => Ok(()),
     }
 }
 

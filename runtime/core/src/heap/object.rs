@@ -85,6 +85,20 @@ impl Object {
         object
     }
 
+    /// Gives a new object that has no slots, and no room for inline ones, all those of `shape` at once.
+    #[inline]
+    pub fn initialize_slots(self, shape: Shape, values: &[Value]) {
+        let old = self.shape();
+        assert!(old.slot_count() == 0 && old.inline_capacity() == 0 && shape.inline_capacity() == 0);
+        assert!(
+            shape.kind == old.kind && values.len() == shape.slot_count() as usize && !shape.is_dictionary()
+        );
+        let capacity = Self::outline_capacity(values.len() as u32);
+        self.0.slots.set(FixedArray::extending(self.0.heap(), values, capacity, Value::UNDEFINED).0.start());
+        self.0.header.word.set(shape.id());
+        self.0.barrier();
+    }
+
     /// How many out-of-line slots an object has at least, when it uses `count` of them.
     #[inline]
     pub fn outline_capacity(count: u32) -> u32 {

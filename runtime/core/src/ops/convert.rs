@@ -32,7 +32,7 @@ pub fn parse_number(chars: Chars) -> f64 {
     };
     if let Some((radix, digits)) = crate::bigint::radix_prefix(text) {
         return crate::bigint::parse_digits(digits, radix)
-            .map_or(f64::NAN, |big| crate::bigint::magnitude_to_f64(&big.to_u64_digits()));
+            .map_or(f64::NAN, |limbs| crate::bigint::magnitude_to_f64(&limbs));
     }
     match text {
         "" => 0.0,

@@ -1,0 +1,259 @@
+//! Compiled patterns, and what the patterns of one realm share.
+
+use std::cell::{Cell, OnceCell, Ref, RefCell};
+use std::ops::Range;
+
+use gbc_core::*;
+use gbc_regexp::{Flags, Input, MatchError, Regex, Scratch};
+use rustc_hash::FxHashMap;
+
+use super::LAST_INDEX;
+use super::legacy::LastMatch;
+
+/// The cache of `new RegExp` is emptied when its sources, each with an allowance, add up to this many units.
+const CACHE_BUDGET: usize = 1 << 18;
+const CACHE_ENTRY_ALLOWANCE: usize = 256;
+
+traced! {
+    /// The state that a realm keeps for regular expressions.
+    pub(super) struct Shared {
+        pub realm: Realm,
+        pub empty_shape: Shape,
+        /// With `lastIndex`.
+        pub initial_shape: Shape,
+        /// An array with `index`, `input` and `groups`.
+        pub match_shape: Shape,
+        pub last_match: LastMatch,
+        scratch: RefCell<Scratch>,
+        /// By interned source and flags.
+        cache: GcRefCell<FxHashMap<(JsString, u8), Pattern>>,
+        cache_size: Cell<usize>,
+    }
+}
+
+traced! {
+    struct Holder {
+        shared: Gc<Managed<Shared>>,
+    }
+}
+impl ObjectData for Holder {}
+
+/// No script can reach this object: it is how a realm makes and keeps its [`Shared`].
+static HOLDER: Blueprint = Blueprint::custom(
+    |vm, prototype| {
+        vm.new_exotic(prototype, Kind::Data, Holder { shared: vm.manage(Shared::new(vm)) }).object()
+    },
+    &[],
+);
+
+impl Shared {
+    fn new(vm: &Vm) -> Self {
+        let empty_shape = vm.root_shape(Some(vm.intrinsic(Intrinsic::RegExpPrototype)), Kind::Data, 0);
+        let add = |shape, key| vm.shape_adding(shape, key, Attributes::PLAIN);
+        let match_keys = [vm.names.index, vm.names.input, vm.names.groups];
+        Self {
+            realm: vm.realm(),
+            empty_shape,
+            initial_shape: vm.shape_adding(empty_shape, vm.names.last_index, LAST_INDEX.attributes),
+            match_shape: match_keys.into_iter().fold(vm.known_shape(KnownShape::Array), add),
+            last_match: LastMatch::default(),
+            scratch: RefCell::default(),
+            cache: GcRefCell::default(),
+            cache_size: Cell::new(0),
+        }
+    }
+
+    pub fn get(vm: &Vm) -> Gc<Managed<Self>> {
+        vm.built_in(&HOLDER).data::<Holder>().expect("made by the blueprint").shared
+    }
+}
+
+pub(super) type Pattern = Gc<Managed<PatternData>>;
+
+pub(super) struct PatternData {
+    pub source: JsString,
+    pub flags: Flags,
+    pub shared: Gc<Managed<Shared>>,
+    regex: OnceCell<Regex>,
+    group_keys: Field<Option<List<Key>>>,
+}
+
+impl Trace for PatternData {
+    fn trace(&self, tracer: &mut Tracer) {
+        (self.source, self.shared, self.group_keys.get()).trace(tracer);
+    }
+}
+
+pub(super) fn parse_flags(vm: &Vm, text: JsString) -> Completion<Flags> {
+    Flags::parse(text.chars().iter())
+        .map_err(|error| vm.syntax_error(format_args!("Invalid regular expression flags '{text}': {error}")))
+}
+
+impl PatternData {
+    /// A pattern whose syntax is checked only when it first runs.
+    pub fn deferred(vm: &Vm, source: JsString, flags: Flags) -> Pattern {
+        let shared = Shared::get(vm);
+        vm.manage(Self { source, flags, shared, regex: OnceCell::new(), group_keys: Field::default() })
+    }
+
+    pub fn compiled(vm: &Vm, source: JsString, flags: Flags) -> Completion<Pattern> {
+        let (shared, source) = (Shared::get(vm), source.interned(vm));
+        if let Some(&known) = shared.cache.borrow().get(&(source, flags.bits())) {
+            return Ok(known);
+        }
+        let pattern = Self::deferred(vm, source, flags);
+        pattern.regex(vm)?;
+        if shared.cache_size.get() > CACHE_BUDGET {
+            shared.cache.borrow_mut_removing().clear();
+            shared.cache_size.set(0);
+        }
+        shared.cache_size.update(|size| size + source.len() + CACHE_ENTRY_ALLOWANCE);
+        // The pattern keeps the source alive.
+        shared.cache.borrow_mut_adding([pattern]).insert((source, flags.bits()), pattern);
+        Ok(pattern)
+    }
+
+    #[inline]
+    pub fn regex(&self, vm: &Vm) -> Completion<&Regex> {
+        self.regex.get().map_or_else(|| self.compile(vm), Ok)
+    }
+
+    #[cold]
+    fn compile(&self, vm: &Vm) -> Completion<&Regex> {
+        vm.poll()?;
+        let Self { source, flags, .. } = *self;
+        let regex = Regex::new(&source.chars().iter().collect::<Vec<_>>(), flags).map_err(|error| {
+            vm.syntax_error(format_args!("Invalid regular expression: /{source}/{flags}: {error}"))
+        })?;
+        vm.charge(1024 + source.len() * 32);
+        if !regex.group_names().is_empty() {
+            let keys = regex.group_names().iter().map(|group| vm.key(&group.name));
+            self.group_keys.set(Some(List::collect(vm, keys)));
+        }
+        Ok(self.regex.get_or_init(|| regex))
+    }
+
+    /// Searches from `start`, or only there if `sticky`. It leaves the legacy statics alone.
+    #[inline]
+    pub fn run(
+        &self,
+        vm: &Vm,
+        subject: JsString,
+        start: usize,
+        sticky: bool,
+    ) -> Completion<Option<Match<'_>>> {
+        let regex = self.regex(vm)?;
+        let input = match subject.chars() {
+            _ if start > subject.len() => return Ok(None),
+            Chars::Latin1(units) => Input::Latin1(units),
+            Chars::Utf16(units) => Input::Utf16(units),
+        };
+        let scratch = &self.shared.scratch;
+        loop {
+            let outcome = regex.find(input, start, sticky, &mut scratch.borrow_mut(), &|| vm.should_stop());
+            match outcome {
+                Ok(false) => return Ok(None),
+                Ok(true) => {
+                    return Ok(Some(Match { scratch: scratch.borrow(), pattern: self, regex, subject }));
+                }
+                Err(MatchError::Interrupted) => vm.poll()?,
+                Err(error) => {
+                    return Err(vm.range_error(format_args!("Cannot match /{}/: {error}", self.source)));
+                }
+            }
+        }
+    }
+}
+
+/// [`PatternData::run`] with the pattern's own `y` flag, recorded for the legacy statics.
+#[inline]
+pub(super) fn find<'a>(
+    vm: &Vm,
+    pattern: &'a Pattern,
+    subject: JsString,
+    start: usize,
+) -> Completion<Option<Match<'a>>> {
+    let found = pattern.run(vm, subject, start, pattern.flags.contains(Flags::STICKY))?;
+    Ok(found.inspect(|found| pattern.shared.last_match.record(*pattern, subject, found.range().start)))
+}
+
+/// The captures of the latest search. It must be dropped before any script runs.
+pub(super) struct Match<'a> {
+    scratch: Ref<'a, Scratch>,
+    pattern: &'a PatternData,
+    regex: &'a Regex,
+    pub subject: JsString,
+}
+
+impl Match<'_> {
+    #[inline]
+    pub fn range(&self) -> Range<usize> {
+        let captures = self.scratch.captures();
+        captures[0] as usize..captures[1] as usize
+    }
+
+    /// Where a global search goes on.
+    #[inline]
+    pub fn next_start(&self) -> usize {
+        let range = self.range();
+        if range.is_empty() {
+            advance(self.subject, range.end, self.pattern.flags.is_unicode())
+        } else {
+            range.end
+        }
+    }
+
+    /// Counts the whole match.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.regex.capture_count()
+    }
+
+    #[inline]
+    pub fn capture(&self, index: usize) -> Option<Range<usize>> {
+        self.scratch.capture(index)
+    }
+
+    /// The text of a capture, or undefined.
+    #[inline]
+    pub fn text(&self, vm: &Vm, index: usize) -> Value {
+        self.capture(index)
+            .map_or(Value::UNDEFINED, |range| self.subject.substring(vm, range.start, range.end).into())
+    }
+
+    /// Each group name, with the capture of that name that took part.
+    pub fn names(&self) -> impl Iterator<Item = (Key, Option<usize>)> {
+        let keys = self.pattern.group_keys.get().into_iter().flat_map(List::iter);
+        keys.zip(self.regex.group_names()).map(|(key, name)| {
+            (
+                key,
+                name.groups.iter().map(|&index| index as usize).find(|&index| self.capture(index).is_some()),
+            )
+        })
+    }
+
+    /// The `groups` object, which has `value` of each named capture, or undefined if there are no names.
+    #[inline]
+    pub fn groups(&self, vm: &Vm, value: impl Fn(usize) -> Value) -> Value {
+        if self.regex.group_names().is_empty() {
+            return Value::UNDEFINED;
+        }
+        let groups = vm.new_object_with(None);
+        for (key, index) in self.names() {
+            groups.add_named(
+                vm,
+                key,
+                index.map(&value).unwrap_or_default(),
+                Attributes::PLAIN,
+                Growth::Named,
+            );
+        }
+        groups.into()
+    }
+}
+
+/// <https://tc39.es/ecma262/#sec-advancestringindex>
+#[inline]
+pub(super) fn advance(subject: JsString, index: usize, is_unicode: bool) -> usize {
+    index + if is_unicode && index < subject.len() { subject.chars().code_point_at(index).1 } else { 1 }
+}

@@ -1,0 +1,168 @@
+//! Finding one string in another.
+
+use gbc_core::members::*;
+use gbc_core::*;
+use memchr::memmem;
+use smallvec::{SmallVec, smallvec};
+
+use super::{clamped_position, this_string};
+use crate::regexp::is_regexp;
+
+pub(super) const METHODS: &[Member] = &[
+    method("endsWith", 1, ends_with),
+    method("includes", 1, includes),
+    method("indexOf", 1, index_of),
+    method("lastIndexOf", 1, last_index_of),
+    method("startsWith", 1, starts_with),
+];
+
+/// Up to this many units, a plain loop is quicker than setting up a vector search.
+const SHORT: usize = 12;
+
+/// `StringIndexOf`
+#[inline]
+pub(crate) fn find(text: Chars, needle: Chars, from: usize) -> Option<usize> {
+    let found = match text {
+        Chars::Latin1(text) => with_width(needle, |needle| find_narrow(text.get(from..)?, needle)),
+        Chars::Utf16(text) => with_width(needle, |needle| find_wide(text.get(from..)?, needle)),
+    };
+    found.map(|index| from + index)
+}
+
+/// Searches for `needle` in the width of the text, unless it cannot be written in that width.
+#[inline]
+fn with_width<U: Unit>(needle: Chars, search: impl FnOnce(&[U]) -> Option<usize>) -> Option<usize> {
+    let mut converted: SmallVec<[U; 32]>;
+    let units = match U::units(needle) {
+        Some(units) => units,
+        None if needle.fits_latin1() => {
+            converted = smallvec![U::from(0); needle.len()];
+            needle.copy_to(&mut converted);
+            &converted
+        }
+        None => return None,
+    };
+    search(units)
+}
+
+#[inline]
+fn find_byte(text: &[u8], byte: u8) -> Option<usize> {
+    if text.len() <= SHORT { text.iter().position(|&unit| unit == byte) } else { memchr::memchr(byte, text) }
+}
+
+fn find_narrow(text: &[u8], needle: &[u8]) -> Option<usize> {
+    /// How often the first byte may mislead before a full searcher pays for its set-up.
+    const FALSE_STARTS: usize = 6;
+    let Some((&first, rest)) = needle.split_first() else { return Some(0) };
+    let starts = &text[..text.len().checked_sub(rest.len())?];
+    let mut from = 0;
+    for _ in 0..FALSE_STARTS {
+        from += find_byte(&starts[from..], first)? + 1;
+        if rest.is_empty() || text[from..].starts_with(rest) {
+            return Some(from - 1);
+        }
+    }
+    memmem::find(&text[from..], needle).map(|index| from + index)
+}
+
+fn find_wide(text: &[u16], needle: &[u16]) -> Option<usize> {
+    let Some((&first, rest)) = needle.split_first() else { return Some(0) };
+    let starts = text.len().checked_sub(rest.len())?;
+    let near = starts.min(4 * SHORT);
+    let found = (0..near).find(|&index| text[index] == first && text[index + 1..].starts_with(rest));
+    if found.is_some() || near == starts {
+        return found;
+    }
+    let (bytes, finder) = (bytemuck::cast_slice(text), memmem::Finder::new(bytemuck::cast_slice(needle)));
+    let mut offset = near * 2;
+    loop {
+        offset += finder.find(&bytes[offset..])?;
+        if offset.is_multiple_of(2) {
+            return Some(offset / 2);
+        }
+        offset += 1;
+    }
+}
+
+/// The start of the last occurrence of `needle`.
+fn find_last(text: Chars, needle: Chars) -> Option<usize> {
+    match text {
+        Chars::Latin1(text) => with_width(needle, |needle: &[u8]| match *needle {
+            [byte] => memchr::memrchr(byte, text),
+            _ => memmem::rfind(text, needle),
+        }),
+        Chars::Utf16(text) => with_width(needle, |needle: &[u16]| {
+            let mut bytes: &[u8] = bytemuck::cast_slice(text);
+            loop {
+                let offset = memmem::rfind(bytes, bytemuck::cast_slice(needle))?;
+                if offset.is_multiple_of(2) {
+                    return Some(offset / 2);
+                }
+                bytes = &bytes[..offset + size_of_val(needle) - 1];
+            }
+        }),
+    }
+}
+
+fn index_value(index: Option<usize>) -> Value {
+    Value::int(index.map_or(-1, |index| index as i32))
+}
+
+/// The receiver and the first argument of a method that refuses a regular expression.
+#[inline(always)]
+fn text_and_needle(vm: &Vm, this: Value, args: Args, name: &str) -> Completion<(JsString, JsString)> {
+    let string = this_string(vm, this, name)?;
+    if is_regexp(vm, args.get(0))? {
+        return Err(vm.type_error(format_args!(
+            "First argument to String.prototype.{name} must not be a regular expression"
+        )));
+    }
+    Ok((string, args.get(0).to_string(vm)?))
+}
+
+#[inline]
+fn occurs_at(text: Chars, needle: Chars, start: usize) -> bool {
+    let end = start + needle.len();
+    end <= text.len()
+        && needle.get(0).is_none_or(|first| first == text.at(start))
+        && text.slice(start..end) == needle
+}
+
+/// <https://tc39.es/ecma262/#sec-string.prototype.endswith>
+fn ends_with(vm: &Vm, this: Value, args: Args) -> Completion {
+    let (string, needle) = text_and_needle(vm, this, args, "endsWith")?;
+    let start = clamped_position(vm, args.get(1), string.len(), string.len())?.checked_sub(needle.len());
+    Ok(start.is_some_and(|start| occurs_at(string.chars(), needle.chars(), start)).into())
+}
+
+/// <https://tc39.es/ecma262/#sec-string.prototype.startswith>
+fn starts_with(vm: &Vm, this: Value, args: Args) -> Completion {
+    let (string, needle) = text_and_needle(vm, this, args, "startsWith")?;
+    let start = clamped_position(vm, args.get(1), string.len(), 0)?;
+    Ok(occurs_at(string.chars(), needle.chars(), start).into())
+}
+
+/// <https://tc39.es/ecma262/#sec-string.prototype.includes>
+fn includes(vm: &Vm, this: Value, args: Args) -> Completion {
+    let (string, needle) = text_and_needle(vm, this, args, "includes")?;
+    let start = clamped_position(vm, args.get(1), string.len(), 0)?;
+    Ok(find(string.chars(), needle.chars(), start).is_some().into())
+}
+
+/// <https://tc39.es/ecma262/#sec-string.prototype.indexof>
+fn index_of(vm: &Vm, this: Value, args: Args) -> Completion {
+    let string = this_string(vm, this, "indexOf")?;
+    let needle = args.get(0).to_string(vm)?;
+    let start = clamped_position(vm, args.get(1), string.len(), 0)?;
+    Ok(index_value(find(string.chars(), needle.chars(), start)))
+}
+
+/// <https://tc39.es/ecma262/#sec-string.prototype.lastindexof>
+fn last_index_of(vm: &Vm, this: Value, args: Args) -> Completion {
+    let string = this_string(vm, this, "lastIndexOf")?;
+    let needle = args.get(0).to_string(vm)?;
+    let position = args.get(1).to_number(vm)?;
+    let last_start = if position.is_nan() { usize::MAX } else { position as usize };
+    let end = last_start.saturating_add(needle.len()).min(string.len());
+    Ok(index_value(find_last(string.chars().slice(0..end), needle.chars())))
+}

@@ -1,0 +1,178 @@
+//! The methods that make a changed copy of a string.
+
+use gbc_core::members::*;
+use gbc_core::*;
+use icu_normalizer::{ComposingNormalizerBorrowed, DecomposingNormalizerBorrowed};
+
+use super::this_string;
+
+static TRIM_START: Blueprint = Blueprint::function(Native::new("trimStart", 0, trim_start), &[]);
+static TRIM_END: Blueprint = Blueprint::function(Native::new("trimEnd", 0, trim_end), &[]);
+
+pub(super) const METHODS: &[Member] = &[
+    method("concat", 1, concat),
+    method("isWellFormed", 0, is_well_formed),
+    method("normalize", 0, normalize),
+    method("padEnd", 1, pad_end),
+    method("padStart", 1, pad_start),
+    method("repeat", 1, repeat),
+    method("toLocaleLowerCase", 0, to_lower_case),
+    method("toLocaleUpperCase", 0, to_upper_case),
+    method("toLowerCase", 0, to_lower_case),
+    method("toUpperCase", 0, to_upper_case),
+    method("toWellFormed", 0, to_well_formed),
+    method("trim", 0, trim),
+    object("trimStart", &TRIM_START),
+    object("trimLeft", &TRIM_START),
+    object("trimEnd", &TRIM_END),
+    object("trimRight", &TRIM_END),
+];
+
+/// <https://tc39.es/ecma262/#sec-string.prototype.concat>
+fn concat(vm: &Vm, this: Value, args: Args) -> Completion {
+    let first = this_string(vm, this, "concat")?;
+    Ok(args.all().iter().try_fold(first, |joined, next| joined.concat(vm, next.to_string(vm)?))?.into())
+}
+
+fn has_lone_surrogate(chars: Chars) -> bool {
+    matches!(chars, Chars::Utf16(_)) && char::decode_utf16(chars.iter()).any(|decoded| decoded.is_err())
+}
+
+/// <https://tc39.es/ecma262/#sec-string.prototype.iswellformed>
+fn is_well_formed(vm: &Vm, this: Value, _: Args) -> Completion {
+    Ok((!has_lone_surrogate(this_string(vm, this, "isWellFormed")?.chars())).into())
+}
+
+/// <https://tc39.es/ecma262/#sec-string.prototype.towellformed>
+fn to_well_formed(vm: &Vm, this: Value, _: Args) -> Completion {
+    let string = this_string(vm, this, "toWellFormed")?;
+    Ok(if has_lone_surrogate(string.chars()) { vm.string(&string.to_string()) } else { string }.into())
+}
+
+/// Applies `map` to each run of characters between lone surrogates, which stay as they are.
+fn map_well_formed(vm: &Vm, string: JsString, map: impl Fn(&str) -> String) -> Completion {
+    let (mut out, mut run) =
+        (StringBuilder::with_capacity(string.len()), String::with_capacity(string.len()));
+    for decoded in char::decode_utf16(string.chars().iter()) {
+        match decoded {
+            Ok(character) => run.push(character),
+            Err(lone) => {
+                out.push_str(&map(&run));
+                out.push_unit(lone.unpaired_surrogate());
+                run.clear();
+            }
+        }
+    }
+    out.push_str(&map(&run));
+    Ok(out.finish(vm)?.into())
+}
+
+#[inline]
+fn as_ascii(chars: Chars<'_>) -> Option<&[u8]> {
+    u8::units(chars).filter(|bytes| bytes.is_ascii())
+}
+
+#[inline(always)]
+fn change_case(vm: &Vm, string: JsString, ascii: impl Fn(&u8) -> u8, full: fn(&str) -> String) -> Completion {
+    let changed = match as_ascii(string.chars()) {
+        None => return map_well_formed(vm, string, full),
+        Some([byte]) => vm.unit_string(ascii(byte).into()),
+        Some(bytes) if bytes.iter().all(|byte| ascii(byte) == *byte) => string,
+        Some(bytes) => JsString::build::<u8>(vm, bytes.len(), |out| {
+            out.iter_mut().zip(bytes).for_each(|(to, from)| *to = ascii(from));
+        }),
+    };
+    Ok(changed.into())
+}
+
+/// <https://tc39.es/ecma262/#sec-string.prototype.tolowercase>
+fn to_lower_case(vm: &Vm, this: Value, _: Args) -> Completion {
+    change_case(vm, this_string(vm, this, "toLowerCase")?, u8::to_ascii_lowercase, str::to_lowercase)
+}
+
+/// <https://tc39.es/ecma262/#sec-string.prototype.touppercase>
+fn to_upper_case(vm: &Vm, this: Value, _: Args) -> Completion {
+    change_case(vm, this_string(vm, this, "toUpperCase")?, u8::to_ascii_uppercase, str::to_uppercase)
+}
+
+/// <https://tc39.es/ecma262/#sec-string.prototype.normalize>
+fn normalize(vm: &Vm, this: Value, args: Args) -> Completion {
+    let string = this_string(vm, this, "normalize")?;
+    let form = if args.get(0).is_undefined() { "NFC".into() } else { args.get(0).to_string(vm)?.to_string() };
+    let map: fn(&str) -> String = match form.as_str() {
+        "NFC" => |text| ComposingNormalizerBorrowed::new_nfc().normalize(text).into(),
+        "NFKC" => |text| ComposingNormalizerBorrowed::new_nfkc().normalize(text).into(),
+        "NFD" => |text| DecomposingNormalizerBorrowed::new_nfd().normalize(text).into(),
+        "NFKD" => |text| DecomposingNormalizerBorrowed::new_nfkd().normalize(text).into(),
+        _ => return Err(vm.range_error("The normalization form should be one of NFC, NFD, NFKC, NFKD.")),
+    };
+    if as_ascii(string.chars()).is_some() { Ok(string.into()) } else { map_well_formed(vm, string, map) }
+}
+
+/// The first `length` units of `pattern`, which is not empty, repeated without end.
+fn cycle(vm: &Vm, pattern: JsString, length: usize) -> Completion<JsString> {
+    if length <= pattern.len() {
+        return Ok(pattern.substring(vm, 0, length));
+    }
+    vm.check_string_length(length)?;
+    Ok(with_units!(pattern.chars(), |units| JsString::build(vm, length, |out| {
+        out[..units.len()].copy_from_slice(units);
+        let mut filled = units.len();
+        while filled < length {
+            out.copy_within(..filled.min(length - filled), filled);
+            filled *= 2;
+        }
+    })))
+}
+
+/// The padding of <https://tc39.es/ecma262/#sec-stringpaddingbuiltinsimpl>.
+fn padding(vm: &Vm, string: JsString, args: Args) -> Completion<JsString> {
+    let missing = (args.get(0).to_length(vm)? as usize).saturating_sub(string.len());
+    if missing == 0 {
+        return Ok(vm.empty_string());
+    }
+    let filler = if args.get(1).is_undefined() { vm.string(" ") } else { args.get(1).to_string(vm)? };
+    if filler.is_empty() { Ok(filler) } else { cycle(vm, filler, missing) }
+}
+
+/// <https://tc39.es/ecma262/#sec-string.prototype.padend>
+fn pad_end(vm: &Vm, this: Value, args: Args) -> Completion {
+    let string = this_string(vm, this, "padEnd")?;
+    Ok(string.concat(vm, padding(vm, string, args)?)?.into())
+}
+
+/// <https://tc39.es/ecma262/#sec-string.prototype.padstart>
+fn pad_start(vm: &Vm, this: Value, args: Args) -> Completion {
+    let string = this_string(vm, this, "padStart")?;
+    Ok(padding(vm, string, args)?.concat(vm, string)?.into())
+}
+
+/// <https://tc39.es/ecma262/#sec-string.prototype.repeat>
+fn repeat(vm: &Vm, this: Value, args: Args) -> Completion {
+    let string = this_string(vm, this, "repeat")?;
+    let count = args.get(0).to_integer_or_infinity(vm)?;
+    if count < 0.0 || count.is_infinite() {
+        return Err(vm.range_error(format_args!("Invalid count value: {}", args.get(0).describe())));
+    }
+    Ok(cycle(vm, string, string.len().saturating_mul(count as usize))?.into())
+}
+
+/// <https://tc39.es/ecma262/#sec-string.prototype.trim>
+fn trim(vm: &Vm, this: Value, _: Args) -> Completion {
+    let string = this_string(vm, this, "trim")?;
+    let rest = string.chars().trim_start();
+    let start = string.len() - rest.len();
+    Ok(string.substring(vm, start, start + rest.trim_end().len()).into())
+}
+
+/// <https://tc39.es/ecma262/#sec-string.prototype.trimstart>
+fn trim_start(vm: &Vm, this: Value, _: Args) -> Completion {
+    let string = this_string(vm, this, "trimStart")?;
+    Ok(string.substring(vm, string.len() - string.chars().trim_start().len(), string.len()).into())
+}
+
+/// <https://tc39.es/ecma262/#sec-string.prototype.trimend>
+fn trim_end(vm: &Vm, this: Value, _: Args) -> Completion {
+    let string = this_string(vm, this, "trimEnd")?;
+    Ok(string.substring(vm, 0, string.chars().trim_end().len()).into())
+}

@@ -1,0 +1,2 @@
+use gbc_core::*;
+pub static JSON: Blueprint = Blueprint::object(&[]);

@@ -1,0 +1,170 @@
+//! Arithmetic on magnitudes: slices of limbs, least significant first. Inputs have no high zeros.
+
+use std::cmp::Ordering;
+
+/// Lends `length` zeroed limbs, which are on the stack unless they are many.
+#[inline(always)]
+pub(super) fn with_zeroed<R>(length: usize, body: impl FnOnce(&mut [u64]) -> R) -> R {
+    let (mut small, mut medium, mut large);
+    body(if length <= 12 {
+        small = [0; 12];
+        &mut small[..length]
+    } else if length <= 72 {
+        medium = [0; 72];
+        &mut medium[..length]
+    } else {
+        large = vec![0; length];
+        &mut large
+    })
+}
+
+pub(super) fn bit_length(limbs: &[u64]) -> u64 {
+    limbs
+        .iter()
+        .rposition(|&limb| limb != 0)
+        .map_or(0, |top| 64 * top as u64 + u64::from(limbs[top].ilog2()) + 1)
+}
+
+#[inline]
+pub(super) fn compare(left: &[u64], right: &[u64]) -> Ordering {
+    left.len().cmp(&right.len()).then_with(|| left.iter().rev().cmp(right.iter().rev()))
+}
+
+/// Writes `left + right` or `left - right`, as `step` does for one limb, and gives the last carry. `right` is
+/// no longer than `left`.
+#[inline(always)]
+pub(super) fn ripple(
+    out: &mut [u64],
+    left: &[u64],
+    right: &[u64],
+    step: fn(u64, u64, bool) -> (u64, bool),
+) -> bool {
+    let mut carry = false;
+    for (index, (out, &limb)) in out.iter_mut().zip(left).enumerate() {
+        (*out, carry) = step(limb, right.get(index).copied().unwrap_or(0), carry);
+    }
+    carry
+}
+
+/// Adds one, wrapping.
+#[inline]
+pub(super) fn increment(limbs: &mut [u64]) {
+    for limb in limbs {
+        *limb = limb.wrapping_add(1);
+        if *limb != 0 {
+            break;
+        }
+    }
+}
+
+/// Two's complement.
+#[inline]
+pub(super) fn negate(limbs: &mut [u64]) {
+    limbs.iter_mut().for_each(|limb| *limb = !*limb);
+    increment(limbs);
+}
+
+/// `out` is zeroed, and as long as both factors together.
+#[inline]
+pub(super) fn multiply(out: &mut [u64], left: &[u64], right: &[u64]) {
+    for (row, &factor) in right.iter().enumerate() {
+        let mut carry = 0;
+        for (sum, &limb) in out[row..].iter_mut().zip(left) {
+            (*sum, carry) = limb.carrying_mul_add(factor, *sum, carry);
+        }
+        out[row + left.len()] = carry;
+    }
+}
+
+/// Fills `out` with `limbs << bits`, where `bits` is below 64.
+#[inline]
+pub(super) fn shift_left(out: &mut [u64], limbs: &[u64], bits: u32) {
+    let mut below = 0;
+    for (index, out) in out.iter_mut().enumerate() {
+        let limb = limbs.get(index).copied().unwrap_or(0);
+        *out = (join(limb, below) << (bits % 64) >> 64) as u64;
+        below = limb;
+    }
+}
+
+/// Fills `out` with `limbs >> bits`, where `bits` is below 64.
+#[inline]
+pub(super) fn shift_right(out: &mut [u64], limbs: &[u64], bits: u32) {
+    let limb = |index| limbs.get(index).copied().unwrap_or(0);
+    for (index, out) in out.iter_mut().enumerate() {
+        *out = (join(limb(index + 1), limb(index)) >> (bits % 64)) as u64;
+    }
+}
+
+/// Whether any of the lowest `count` bits is set.
+pub(super) fn has_low_bits(limbs: &[u64], count: u64) -> bool {
+    let lowest = limbs.iter().position(|&limb| limb != 0);
+    lowest.is_some_and(|index| 64 * index as u64 + u64::from(limbs[index].trailing_zeros()) < count)
+}
+
+#[inline(always)]
+fn join(high: u64, low: u64) -> u128 {
+    u128::from(high) << 64 | u128::from(low)
+}
+
+/// Long division (Knuth's algorithm D). The dividend is at least as long as the divisor, which is not zero.
+/// `finish` gets the quotient, or the remainder if that is wanted.
+#[inline]
+pub(super) fn divide<R>(
+    dividend: &[u64],
+    divisor: &[u64],
+    wants_remainder: bool,
+    finish: impl FnOnce(&[u64]) -> R,
+) -> R {
+    let (length, shift) = (divisor.len(), divisor[divisor.len() - 1].leading_zeros());
+    with_zeroed(length + dividend.len() + 1, |buffer| {
+        let (scaled, rest) = buffer.split_at_mut(length);
+        shift_left(scaled, divisor, shift);
+        shift_left(rest, dividend, shift);
+        // Each step clears the top limb of its window, which then holds a limb of the quotient.
+        for start in (0..rest.len() - length).rev() {
+            rest[start + length] = divide_window(&mut rest[start..=start + length], scaled);
+        }
+        let (remainder, quotient) = rest.split_at(length);
+        if wants_remainder {
+            shift_right(scaled, remainder, shift);
+        }
+        finish(if wants_remainder { scaled } else { quotient })
+    })
+}
+
+/// Takes as many multiples of `divisor`, whose top bit is set, from `window` as fit, and counts them.
+#[inline(always)]
+fn divide_window(window: &mut [u64], divisor: &[u64]) -> u64 {
+    let length = divisor.len();
+    let (window, [high]) = window.split_at_mut(length) else { unreachable!("a window is one limb longer") };
+    let (top, leading) = (divisor[length - 1], join(*high, window[length - 1]));
+    let mut digit = if *high < top { (leading / u128::from(top)) as u64 } else { u64::MAX };
+    let mut carry = 0;
+    for (limb, &factor) in window.iter_mut().zip(divisor) {
+        let (product, overflow) = factor.carrying_mul(digit, carry);
+        let borrow;
+        (*limb, borrow) = limb.overflowing_sub(product);
+        carry = overflow + u64::from(borrow);
+    }
+    // The estimate is at most two too large, and then the window has gone negative.
+    let mut deficit = carry.wrapping_sub(*high);
+    while deficit != 0 {
+        let mut carry = false;
+        window
+            .iter_mut()
+            .zip(divisor)
+            .for_each(|(limb, &addend)| (*limb, carry) = limb.carrying_add(addend, carry));
+        deficit -= u64::from(carry);
+        digit -= 1;
+    }
+    digit
+}
+
+/// The nearest double.
+pub(crate) fn to_f64(limbs: &[u64]) -> f64 {
+    // The top 64 bits, of which the last says whether anything was dropped.
+    let (dropped, mut top) = (bit_length(limbs).saturating_sub(64), [0]);
+    shift_right(&mut top, &limbs[dropped as usize / 64..], dropped as u32);
+    (top[0] | u64::from(has_low_bits(limbs, dropped))) as f64 * 2f64.powi(dropped.min(1024) as i32)
+}

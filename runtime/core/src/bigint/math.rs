@@ -1,0 +1,2 @@
+use gbc_core::*;
+pub static MATH: Blueprint = Blueprint::object(&[]);
