@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU8, AtomicUsize, Ordering};
 
 use gbc_bytecode::Profile;
 use gbc_heap::{Heap, HeapOptions};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::code::LinkArena;
 use crate::frame::Stack;
@@ -78,7 +78,7 @@ pub struct Vm {
     pub(crate) links: LinkArena,
     pub(crate) jobs: RefCell<VecDeque<Job>>,
     pub(crate) rejected: RefCell<Vec<Data<Promise>>>,
-    kept_alive: RefCell<Vec<Value>>,
+    kept_alive: RefCell<FxHashSet<Value>>,
     pub(crate) orphan_roots: Gc<Managed<Family>>,
     extensions: RefCell<FxHashMap<TypeId, Gc<Header>>>,
     pub(crate) interrupt_handle: OnceCell<InterruptHandle>,
@@ -207,14 +207,11 @@ impl Vm {
 
     /// `AddToKeptObjects`: keeps `value` alive until the job queue is next empty.
     pub fn keep_during_job(&self, value: Value) {
-        let mut kept = self.kept_alive.borrow_mut();
-        if kept.last() != Some(&value) {
-            kept.push(value);
-        }
+        self.kept_alive.borrow_mut().insert(value);
     }
 
     pub(crate) fn clear_kept_objects(&self) {
-        self.kept_alive.borrow_mut().clear();
+        self.kept_alive.take();
     }
 
     /// This VM's one `T`, which lives as long as it does: where other crates keep their state.
@@ -249,7 +246,7 @@ impl Trace for Vm {
         self.stack.trace_compiled_frames(self, tracer);
         self.jobs.borrow().trace(tracer);
         self.rejected.borrow().trace(tracer);
-        self.kept_alive.borrow().trace(tracer);
+        self.kept_alive.borrow().iter().for_each(|value| value.trace(tracer));
         self.extensions.borrow().values().for_each(|cell| cell.trace(tracer));
     }
 }

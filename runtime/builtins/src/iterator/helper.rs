@@ -23,11 +23,11 @@ enum State {
     Done,
 }
 
+type Action<'a> = &'a mut dyn FnMut(&dyn Body) -> Completion<Option<Value>>;
+
 /// Recovers a body from its cell.
 #[derive(Clone, Copy)]
-struct Downcast(
-    fn(Gc<Header>, &mut dyn FnMut(&dyn Body) -> Completion<Option<Value>>) -> Completion<Option<Value>>,
-);
+struct Downcast(fn(Gc<Header>, Action) -> Completion<Option<Value>>);
 untraced!(Downcast);
 
 traced! {
