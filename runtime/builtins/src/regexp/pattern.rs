@@ -4,6 +4,7 @@ use std::cell::{Cell, OnceCell, Ref, RefCell};
 use std::ops::Range;
 
 use gbc_core::*;
+use gbc_regexp::program::UNSET;
 use gbc_regexp::{Flags, Input, MatchError, Regex, Scratch};
 use rustc_hash::FxHashMap;
 
@@ -154,7 +155,8 @@ impl PatternData {
             match outcome {
                 Ok(false) => return Ok(None),
                 Ok(true) => {
-                    return Ok(Some(Match { scratch: scratch.borrow(), pattern: self, regex, subject }));
+                    let offsets = Ref::map(scratch.borrow(), Scratch::captures);
+                    return Ok(Some(Match { offsets, pattern: self, regex, subject }));
                 }
                 Err(MatchError::Interrupted) => vm.poll()?,
                 Err(error) => {
@@ -177,19 +179,30 @@ pub(super) fn find<'a>(
     Ok(found.inspect(|found| pattern.shared.last_match.record(*pattern, subject, found.range().start)))
 }
 
-/// The captures of the latest search. It must be dropped before any script runs.
+/// The captures of a search. One that a search gives must be dropped before any script runs.
 pub(super) struct Match<'a> {
-    scratch: Ref<'a, Scratch>,
+    /// The start and end of each capture.
+    pub offsets: Ref<'a, [u32]>,
     pattern: &'a PatternData,
     regex: &'a Regex,
     pub subject: JsString,
 }
 
-impl Match<'_> {
+impl<'a> Match<'a> {
+    /// An earlier match of `pattern`, from a copy of its offsets.
+    #[inline]
+    pub fn restored(
+        vm: &Vm,
+        pattern: &'a PatternData,
+        subject: JsString,
+        offsets: Ref<'a, [u32]>,
+    ) -> Completion<Self> {
+        Ok(Self { offsets, pattern, regex: pattern.regex(vm)?, subject })
+    }
+
     #[inline]
     pub fn range(&self) -> Range<usize> {
-        let captures = self.scratch.captures();
-        captures[0] as usize..captures[1] as usize
+        self.offsets[0] as usize..self.offsets[1] as usize
     }
 
     /// Where a global search goes on.
@@ -206,12 +219,13 @@ impl Match<'_> {
     /// Counts the whole match.
     #[inline]
     pub fn len(&self) -> usize {
-        self.regex.capture_count()
+        self.offsets.len() / 2
     }
 
     #[inline]
     pub fn capture(&self, index: usize) -> Option<Range<usize>> {
-        self.scratch.capture(index)
+        let &[start, end] = self.offsets.as_chunks().0.get(index)?;
+        (end != UNSET).then_some(start as usize..end as usize)
     }
 
     /// The text of a capture, or undefined.

@@ -1,7 +1,10 @@
 //! `RegExp.prototype[Symbol.replace]`.
 
+use std::cell::{Ref, RefCell};
+
 use gbc_core::*;
 use gbc_regexp::Flags;
+use smallvec::SmallVec;
 
 use super::exec::{regexp_exec, step_past};
 use super::pattern::{self, Match};
@@ -15,11 +18,9 @@ pub(crate) fn replace(vm: &Vm, this: Value, subject: Value, replacement: Value) 
     let mut rewrite = Rewrite::new(subject);
     match (untouched(vm, this), replacer) {
         (None, _) => replace_by_protocol(vm, object, subject, replacer, &mut rewrite)?,
-        (Some(regexp), Replacer::Function(function)) => for_each_match(vm, regexp, subject, |found| {
-            let matched = found.range();
-            rewrite.replace(matched).push(call_replacer(vm, function, found)?.to_string(vm)?);
-            Ok(())
-        })?,
+        (Some(regexp), Replacer::Function(function)) => {
+            replace_by_calls(vm, regexp, subject, function, &mut rewrite)?
+        }
         (Some(regexp), Replacer::Template(text)) => {
             let mut template = None;
             for_each_match(vm, regexp, subject, |found| {
@@ -31,7 +32,34 @@ pub(crate) fn replace(vm: &Vm, this: Value, subject: Value, replacement: Value) 
     rewrite.finish(vm)
 }
 
-/// Visits what the protocol would have collected beforehand: nothing that `visit` does changes the matches.
+/// Finds every match before it calls `function` for the first.
+fn replace_by_calls(
+    vm: &Vm,
+    regexp: Data<RegExp>,
+    subject: JsString,
+    function: Object,
+    rewrite: &mut Rewrite,
+) -> Completion<()> {
+    let (pattern, mut offsets) = (regexp.pattern.get(), SmallVec::<[u32; 64]>::new());
+    for_each_match(vm, regexp, subject, |found| {
+        offsets.extend_from_slice(&found.offsets);
+        vm.reserve_memory(size_of_val(offsets.as_slice()))
+    })?;
+    let (length, stride) = (offsets.len(), 2 * pattern.regex(vm)?.capture_count());
+    let offsets = RefCell::new(offsets);
+    for start in (0..length).step_by(stride) {
+        let found = Match::restored(
+            vm,
+            &pattern,
+            subject,
+            Ref::map(offsets.borrow(), |all| &all[start..][..stride]),
+        )?;
+        rewrite.replace(found.range()).push(call_replacer(vm, function, &found)?.to_string(vm)?);
+    }
+    Ok(())
+}
+
+/// Visits the matches that are to be replaced. `visit` must run no script.
 #[inline(always)]
 fn for_each_match(
     vm: &Vm,
@@ -78,7 +106,7 @@ fn expand(template: &Template, found: &Match, out: &mut StringBuilder) -> Comple
     })
 }
 
-fn call_replacer(vm: &Vm, function: Object, found: Match) -> Completion {
+fn call_replacer(vm: &Vm, function: Object, found: &Match) -> Completion {
     let groups = found.groups(vm, |index| found.text(vm, index));
     let count = found.len() + 2 + usize::from(groups.is_object());
     let trailing = [found.range().start.into(), found.subject.into(), groups];
@@ -87,11 +115,9 @@ fn call_replacer(vm: &Vm, function: Object, found: Match) -> Completion {
     };
     if let Some(args) = [Value::UNDEFINED; 12].get_mut(..count) {
         args.iter_mut().enumerate().for_each(|(index, slot)| *slot = argument(index));
-        drop(found);
         return vm.call(function, Value::UNDEFINED, args);
     }
     let args = List::collect(vm, (0..count).map(argument));
-    drop(found);
     args.with_slice(|args| vm.call(function, Value::UNDEFINED, args))
 }
 
@@ -123,11 +149,8 @@ fn replace_by_protocol(
                     .into_iter()
                     .chain(groups)
                     .for_each(|value| captures.push(value));
-                out.push(
-                    Value::from(vm.array_from(captures))
-                        .with_arguments(vm, |args| vm.call(function, Value::UNDEFINED, args))?
-                        .to_string(vm)?,
-                );
+                let call = |args: &[Value]| vm.call(function, Value::UNDEFINED, args);
+                out.push(Value::from(vm.array_from(captures)).with_arguments(vm, call)?.to_string(vm)?);
             }
             Replacer::Template(text) => {
                 let groups = groups.map(|groups| groups.to_object(vm)).transpose()?;
