@@ -13,7 +13,7 @@ use gbc_frontend::{CompileOptions, Diagnostic};
 use rayon::prelude::*;
 
 pub use self::plan::{Output, Plan, PlanError};
-pub use self::source::{Source, is_source, read_text};
+pub use self::source::Source;
 
 /// Why one input has no artifact.
 #[derive(Debug, thiserror::Error)]

@@ -1,17 +1,13 @@
 //! Finding, reading and compiling source files.
 
-use std::fs::File;
-use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use gbc_bytecode::VerifiedModule;
 use gbc_frontend::{CompileOptions, Diagnostic};
+use gbc_modules::{MAX_SOURCE_BYTES, is_source, read_text};
 use walkdir::WalkDir;
 
 use super::InputError;
-
-const EXTENSIONS: [&str; 7] = ["js", "mjs", "cjs", "jsx", "ts", "mts", "tsx"];
-const MAX_SOURCE_BYTES: u64 = 256 << 20;
 
 pub struct Source {
     pub path: PathBuf,
@@ -58,32 +54,7 @@ impl Source {
     }
 }
 
-pub fn is_source(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| EXTENSIONS.iter().any(|&known| extension == known))
-}
-
 fn is_type_declaration(path: &Path) -> bool {
     let name = path.as_os_str().as_encoded_bytes();
     name.ends_with(b".d.ts") || name.ends_with(b".d.mts")
-}
-
-/// Reads UTF-8 text of at most `limit` bytes, without its byte order mark.
-pub fn read_text(path: &Path, limit: u64) -> io::Result<String> {
-    let too_large = || io::Error::other(format!("it is larger than the limit of {} MiB", limit >> 20));
-    let file = File::open(path)?;
-    let size = file.metadata()?.len();
-    if size > limit {
-        return Err(too_large());
-    }
-    let mut bytes = Vec::with_capacity(size as usize);
-    if file.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit {
-        return Err(too_large());
-    }
-    let mut text = String::from_utf8(bytes).map_err(|error| {
-        io::Error::other(format!("it is not UTF-8 text (at byte {})", error.utf8_error().valid_up_to()))
-    })?;
-    if text.starts_with('\u{feff}') {
-        text.remove(0);
-    }
-    Ok(text)
 }

@@ -10,10 +10,10 @@ use std::path::{Path, PathBuf};
 
 use clap::parser::ValueSource;
 use clap::{Arg, ArgAction, ArgMatches, Args, Command};
+use gbc_modules::read_text;
 use serde_json::{Map, Value};
 
 use super::report::{self, Failure};
-use crate::bundle::read_text;
 
 const FILE_NAME: &str = "gbc.json";
 const MAX_BYTES: u64 = 1 << 20;

@@ -6,7 +6,8 @@ use super::config::ConfigArguments;
 use super::options::CompilerArguments;
 use super::report::{self, Failure};
 use super::verify::read_artifact;
-use crate::bundle::{Source, is_source};
+use crate::bundle::Source;
+use gbc_modules::is_source;
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -5,6 +5,7 @@ mod config;
 mod disasm;
 mod options;
 mod report;
+mod run;
 mod verify;
 
 use std::ffi::OsString;
@@ -25,6 +26,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Run a source file or a .gbc artifact
+    Run(run::Arguments),
     /// Compile files and directories to .gbc artifacts, one for each module
     Bundle(bundle::Arguments),
     /// Check artifacts without running them, and print their version, goal and profile
@@ -52,6 +55,7 @@ fn execute(words: Vec<OsString>) -> Result<(), Failure> {
         matches = config.apply(&mut grammar, &matches, words)?;
     }
     match Cli::from_arg_matches_mut(&mut matches)?.command {
+        Command::Run(arguments) => run::execute(arguments),
         Command::Bundle(arguments) => bundle::execute(arguments, config.as_ref()),
         Command::Verify(arguments) => verify::execute(&arguments),
         Command::Disasm(arguments) => disasm::execute(&arguments),

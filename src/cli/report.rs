@@ -11,6 +11,8 @@ pub enum Failure {
     /// The command cannot be carried out as it was given.
     Usage(String),
     Error(String),
+    /// The program ran out of time or memory.
+    Limit(String),
     /// Errors that have been printed already.
     Reported,
 }
@@ -29,6 +31,10 @@ impl Failure {
             Self::Error(message) => {
                 error(message);
                 1
+            }
+            Self::Limit(message) => {
+                error(message);
+                3
             }
             Self::Reported => 1,
         };

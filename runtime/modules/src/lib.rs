@@ -1,1 +1,39 @@
-//! The module linker, resolver and registry of gbc-jit.
+//! The module system of gbc-jit.
+//!
+//! [`resolve`] turns a specifier into an address and the content to read there. [`graph`] links and evaluates
+//! the records made from that content, in one way for source and for bytecode.
+
+mod commonjs;
+mod error;
+mod graph;
+mod import;
+mod load;
+mod meta;
+mod resolve;
+mod source_object;
+
+use std::sync::Arc;
+
+use gbc_bytecode::{Goal, VerifiedModule};
+use gbc_core::{Completion, JsString, Loader, Vm};
+
+pub use error::ModuleError;
+pub use import::{Entry, Started, completion_value, evaluate_script, import, run_entry};
+pub use load::{configure, define_host_module, register};
+pub use resolve::{
+    Content, FileAccess, ImportMap, MAX_SOURCE_BYTES, ResolveOptions, SOURCE_EXTENSIONS, is_source, read_text,
+};
+pub use source_object::ABSTRACT_MODULE_SOURCE;
+
+pub static LOADER: Loader = Loader { import: import::dynamic_import, import_meta: meta::import_meta };
+
+/// Compiles the text of an address, detecting the goal unless one is given. An error is the message of a
+/// SyntaxError.
+pub type Compile = dyn Fn(&str, &str, Option<Goal>) -> Result<Arc<VerifiedModule>, String>;
+
+/// What the module system needs from the crates above it.
+pub struct ModuleOptions {
+    pub compile: Box<Compile>,
+    pub parse_json: fn(&Vm, JsString) -> Completion,
+    pub resolution: ResolveOptions,
+}

@@ -1,0 +1,195 @@
+//! The options of an engine.
+
+use std::io::Write;
+use std::rc::Rc;
+use std::time::Duration;
+
+use gbc_bytecode::{DynamicSource, VerifiedModule};
+use gbc_core::{Hooks, OwnedVm, VmOptions};
+use gbc_host::Sink;
+use gbc_modules::{Compile, ModuleOptions, ResolveOptions};
+
+use super::limits::Limits;
+use super::{Engine, Shared};
+use crate::*;
+
+static HOOKS: Hooks = Hooks {
+    library: &gbc_builtins::LIBRARY,
+    loader: &gbc_modules::LOADER,
+    interpreter: &gbc_interp::INTERPRETER,
+    optimizer: None,
+    compile: compile_dynamic,
+};
+
+/// Configures an [`Engine`]. Nothing of the host is available to scripts unless it is granted here.
+#[derive(Default)]
+#[must_use]
+pub struct Builder {
+    vm: VmOptions,
+    resolution: ResolveOptions,
+    entry_goal: Option<Goal>,
+    timeout: Option<Duration>,
+    console: Option<Sink>,
+    on_warning: Option<Box<dyn Fn(&Diagnostic)>>,
+    skips_optimizer: bool,
+    exposes_gc: bool,
+    is_for_test262: bool,
+}
+
+impl Builder {
+    /// The language that source is compiled in, and that bytecode must have been compiled in.
+    pub fn profile(mut self, profile: Profile) -> Self {
+        self.vm.profile = profile;
+        self
+    }
+
+    /// Which tiers run the code.
+    pub fn tier(mut self, tier: Tier) -> Self {
+        self.vm.tier = tier;
+        self
+    }
+
+    /// Ends any one call into the engine that takes longer, waiting included, with [`Error::Timeout`].
+    pub fn timeout(mut self, limit: impl Into<Option<Duration>>) -> Self {
+        self.timeout = limit.into();
+        self
+    }
+
+    /// Ends a script that keeps more bytes alive with [`Error::OutOfMemory`].
+    pub fn max_memory(mut self, bytes: impl Into<Option<usize>>) -> Self {
+        self.vm.heap.limit = bytes.into();
+        self
+    }
+
+    /// Lets modules come from files.
+    pub fn files(mut self, access: FileAccess) -> Self {
+        self.resolution.files = access;
+        self
+    }
+
+    /// Makes an import of `library.mjs` take `library.gbc` when that exists.
+    pub fn prefer_bytecode(mut self, prefer: bool) -> Self {
+        self.resolution.prefer_bytecode = prefer;
+        self
+    }
+
+    /// Remaps specifiers, and pins the content of files.
+    pub fn import_map(mut self, map: ImportMap) -> Self {
+        self.resolution.import_map = map;
+        self
+    }
+
+    /// Makes `key` stand for `target` in a specifier, alone or before a slash.
+    pub fn alias(mut self, key: impl Into<String>, target: impl Into<String>) -> Self {
+        self.resolution.aliases.push((key.into(), target.into()));
+        self
+    }
+
+    /// The kind of code that the `run_` methods take an entry for, instead of detecting it.
+    pub fn entry_goal(mut self, goal: impl Into<Option<Goal>>) -> Self {
+        self.entry_goal = goal.into();
+        self
+    }
+
+    /// Adds a `console` that gives each message to `sink`, which must not panic.
+    pub fn console(mut self, sink: impl Fn(Level, &str) + 'static) -> Self {
+        self.console = Some(Box::new(sink));
+        self
+    }
+
+    /// Adds a `console` that writes to standard output, and its warnings and errors to standard error.
+    pub fn standard_console(self) -> Self {
+        self.console(|level, text| {
+            let line = [text, "\n"].concat();
+            // A reader that has gone away is no fault of the script.
+            let _ = match level {
+                Level::Warn | Level::Error => std::io::stderr().write_all(line.as_bytes()),
+                _ => std::io::stdout().write_all(line.as_bytes()),
+            };
+        })
+    }
+
+    /// Hears the compiler's warnings about the scripts and modules that the engine compiles.
+    pub fn on_warning(mut self, listener: impl Fn(&Diagnostic) + 'static) -> Self {
+        self.on_warning = Some(Box::new(listener));
+        self
+    }
+
+    /// Turns the bytecode optimiser on, which is the default, or off.
+    pub fn optimize(mut self, optimize: bool) -> Self {
+        self.skips_optimizer = !optimize;
+        self
+    }
+
+    /// Adds the global function `gc`.
+    pub fn expose_gc(mut self, expose: bool) -> Self {
+        self.exposes_gc = expose;
+        self
+    }
+
+    /// Collects very often and checks the heap, to find faults in the engine.
+    pub fn gc_stress(mut self, stress: bool) -> Self {
+        self.vm.heap.stress = stress;
+        self
+    }
+
+    /// Reports each compilation, exit and fallback of the JIT on standard error.
+    pub fn jit_log(mut self, log: bool) -> Self {
+        self.vm.jit_log = log;
+        self
+    }
+
+    /// Adds `$262` and `print`, and ignores unhandled rejections, as the conformance suite expects.
+    pub fn test262(mut self, enable: bool) -> Self {
+        self.is_for_test262 = enable;
+        self
+    }
+
+    /// Makes the engine.
+    pub fn build(self) -> Result<Engine> {
+        let vm = OwnedVm::new(self.vm, HOOKS).map_err(Error::System)?;
+        let options = CompileOptions {
+            profile: self.vm.profile,
+            goal: None,
+            optimize: !self.skips_optimizer,
+            keep_source: true,
+        };
+        let modules = ModuleOptions {
+            compile: compiler(options, self.on_warning),
+            parse_json: gbc_builtins::json::parse_json,
+            resolution: self.resolution,
+        };
+        vm.enter(|vm| {
+            gbc_host::install_microtasks(vm);
+            self.console.into_iter().for_each(|sink| gbc_host::install_console(vm, sink));
+            if self.exposes_gc {
+                gbc_host::install_gc(vm);
+            }
+            if self.is_for_test262 {
+                gbc_host::install_test262(vm);
+            }
+            gbc_modules::configure(vm, modules)
+        })?;
+        let limits = Limits::new(vm.interrupt_handle(), self.timeout);
+        Ok(Engine(Rc::new(Shared::new(vm, limits, self.entry_goal, self.is_for_test262))))
+    }
+}
+
+fn compiler(options: CompileOptions, on_warning: Option<Box<dyn Fn(&Diagnostic)>>) -> Box<Compile> {
+    Box::new(move |text, address, goal| {
+        let compiled = Module::compile(text, address, &CompileOptions { goal, ..options.clone() });
+        let module = compiled.map_err(|error| match error {
+            Error::Syntax(Diagnostic { path, line, column, message, .. }) => {
+                format!("{message} ({path}:{line}:{column})")
+            }
+            other => format!("{other} ({address})"),
+        })?;
+        on_warning.iter().for_each(|listener| module.warnings().iter().for_each(listener));
+        Ok(module.code)
+    })
+}
+
+fn compile_dynamic(source: &DynamicSource, profile: &Profile) -> Result<VerifiedModule, String> {
+    let module = gbc_frontend::compile_dynamic(source, profile).map_err(|error| error.message)?;
+    VerifiedModule::from_module(&module).map_err(|error| error.to_string())
+}

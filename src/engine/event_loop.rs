@@ -1,0 +1,188 @@
+//! Runs jobs, and the futures of async host functions, until a promise settles or nothing is left.
+
+use std::cell::RefCell;
+use std::future::poll_fn;
+use std::rc::Rc;
+use std::task::{Context, Poll, Waker};
+
+use futures_util::StreamExt;
+use futures_util::future::LocalBoxFuture;
+use futures_util::stream::FuturesUnordered;
+use futures_util::task::AtomicWaker;
+use gbc_core::{self as js, Completion, Continuation, Item, Promise, PromiseState, Reaction, Vm};
+
+use super::Shared;
+use crate::{Error, Result, Value};
+
+/// It settles its own promise, and fails only if the script is terminated.
+pub(super) type Task = LocalBoxFuture<'static, Result<()>>;
+
+#[derive(Default)]
+pub(super) struct Tasks {
+    running: RefCell<FuturesUnordered<Task>>,
+    /// A running task may start others.
+    incoming: RefCell<Vec<Task>>,
+    /// Whoever waits for the engine. Only the last to poll a task hears from it, so each passes on what it hears.
+    waiting: RefCell<Vec<Waker>>,
+}
+
+impl Tasks {
+    pub fn spawn(&self, task: Task) {
+        self.incoming.borrow_mut().push(task);
+        self.wake_waiting(None);
+    }
+
+    pub fn are_running(&self) -> bool {
+        self.running.try_borrow_mut().is_err()
+    }
+
+    /// Ready with `None` if there are no tasks.
+    fn poll_next(&self, context: &mut Context) -> Poll<Option<Result<()>>> {
+        let mut running = self.running.borrow_mut();
+        running.extend(self.incoming.take());
+        match running.poll_next_unpin(context) {
+            Poll::Pending if !self.incoming.borrow().is_empty() => Poll::Ready(Some(Ok(()))),
+            polled => polled,
+        }
+    }
+
+    fn wait(&self, waker: &Waker) {
+        let mut waiting = self.waiting.borrow_mut();
+        if !waiting.iter().any(|known| known.will_wake(waker)) {
+            waiting.push(waker.clone());
+        }
+    }
+
+    fn wake_waiting(&self, except: Option<&Waker>) {
+        let others =
+            self.waiting.take().into_iter().filter(|it| !except.is_some_and(|own| own.will_wake(it)));
+        others.for_each(Waker::wake);
+    }
+
+    fn cancel(&self) {
+        drop((self.running.take(), self.incoming.take()));
+    }
+}
+
+/// When one waiter leaves, another must take over the polling.
+struct Handover<'a>(&'a Tasks);
+
+impl Drop for Handover<'_> {
+    fn drop(&mut self) {
+        self.0.wake_waiting(None);
+    }
+}
+
+/// The value of a fulfilled promise or of anything else, and `None` while a promise is pending.
+fn outcome(vm: &Vm, value: js::Value) -> Completion<Option<js::Value>> {
+    match value.data::<Promise>().map(|promise| (promise.state(), promise.result())) {
+        Some((PromiseState::Pending, _)) => Ok(None),
+        Some((PromiseState::Rejected, reason)) => Err(vm.throw(reason)),
+        Some((PromiseState::Fulfilled, value)) => Ok(Some(value)),
+        None => Ok(Some(value)),
+    }
+}
+
+impl Shared {
+    pub fn block_on<T>(&self, future: impl Future<Output = Result<T>>) -> Result<T> {
+        if self.is_entered() || self.tasks.are_running() {
+            Err(Error::NestedWait)
+        } else {
+            pollster::block_on(future)
+        }
+    }
+
+    /// `await value`
+    pub async fn settle(self: &Rc<Self>, value: &Value) -> Result<Value> {
+        let _limit = self.limits.start()?;
+        let promise = self.enter(|vm| Ok(self.root(vm, vm.promise_resolve(value.root.get(vm))?.into())))?;
+        let result = |vm: &Vm| Ok(outcome(vm, promise.root.get(vm))?.map(|value| self.root(vm, value)));
+        if self.tasks.are_running() {
+            return self.settle_in_task(&promise, result).await;
+        }
+        self.drive(|| self.enter(|vm| vm.run_jobs().and_then(|()| result(vm)))).await?.ok_or(Error::Stalled)
+    }
+
+    /// A task leaves the jobs to the loop that polls it.
+    async fn settle_in_task(
+        self: &Rc<Self>,
+        promise: &Value,
+        result: impl Fn(&Vm) -> Completion<Option<Value>>,
+    ) -> Result<Value> {
+        type Signal = std::sync::Arc<AtomicWaker>;
+        let signal = Signal::default();
+        self.enter(|vm| {
+            let continuation = Continuation(|_, state, _| {
+                state.as_cell().and_then(js::Gc::downcast::<Signal>).inspect(|signal| signal.wake());
+                Ok(())
+            });
+            let reaction = Reaction::Native { continuation, state: vm.manage(signal.clone()).pack() };
+            promise
+                .root
+                .get(vm)
+                .data::<Promise>()
+                .into_iter()
+                .for_each(|promise| promise.subscribe(vm, reaction));
+            Ok(())
+        })?;
+        poll_fn(|context| {
+            signal.register(context.waker());
+            self.enter(&result).transpose().map_or(Poll::Pending, Poll::Ready)
+        })
+        .await
+    }
+
+    /// Fails as soon as `evaluation` or an unhandled promise is rejected, and at the end if `evaluation` is pending.
+    pub(super) async fn run_until_idle(self: &Rc<Self>, evaluation: Option<&Value>) -> Result<()> {
+        let _limit = self.limits.start()?;
+        let is_evaluated =
+            |vm: &Vm| evaluation.map_or(Ok(true), |it| Ok(outcome(vm, it.root.get(vm))?.is_some()));
+        let turn = |vm: &Vm| {
+            is_evaluated(vm)?;
+            vm.run_jobs()?;
+            is_evaluated(vm)?;
+            let mut rejections = std::iter::from_fn(|| vm.take_unhandled_rejection());
+            let rejected = rejections.find(|_| !self.ignores_rejections);
+            rejected.map(|promise| self.exception(vm, promise.result())).transpose()
+        };
+        if let Some(exception) = self.drive(|| self.enter(turn)).await? {
+            return Err(Error::UnhandledRejection(exception));
+        }
+        if self.enter(is_evaluated)? { Ok(()) } else { Err(Error::Stalled) }
+    }
+
+    /// Calls `turn` again after each task, until it gives something or there are no tasks.
+    async fn drive<T>(&self, mut turn: impl FnMut() -> Result<Option<T>>) -> Result<Option<T>> {
+        if self.is_entered() || self.tasks.are_running() {
+            return Err(Error::NestedWait);
+        }
+        let _handover = Handover(&self.tasks);
+        let result = poll_fn(|context| {
+            self.limits.wake_on_interrupt(context.waker());
+            let mut is_waiting = false;
+            loop {
+                if let Some(result) = turn()? {
+                    return Poll::Ready(Ok(Some(result)));
+                }
+                if is_waiting && self.tasks.incoming.borrow().is_empty() {
+                    self.tasks.wait(context.waker());
+                    return Poll::Pending;
+                }
+                // A task that is still pending may have queued jobs, so there is one more turn either way.
+                is_waiting = match self.tasks.poll_next(context) {
+                    Poll::Ready(None) => return Poll::Ready(Ok(None)),
+                    Poll::Ready(Some(result)) => {
+                        self.tasks.wake_waiting(Some(context.waker()));
+                        result.map(|()| false)?
+                    }
+                    Poll::Pending => true,
+                };
+            }
+        })
+        .await;
+        if matches!(result, Err(Error::Timeout | Error::Interrupted | Error::OutOfMemory)) {
+            self.tasks.cancel();
+        }
+        result
+    }
+}

@@ -1,0 +1,160 @@
+//! An engine, and the ways to run code in it.
+
+mod builder;
+mod event_loop;
+mod function;
+mod limits;
+mod roots;
+mod shared;
+
+use std::path::Path;
+use std::rc::Rc;
+
+use gbc_core::{Completion, Vm};
+use gbc_modules::{Content, Entry, Started};
+use serde::Serialize;
+
+pub use self::builder::Builder;
+pub use self::limits::InterruptHandle;
+pub(crate) use self::roots::{Root, Token};
+pub(crate) use self::shared::Shared;
+use crate::convert::to_js;
+use crate::{Error, Module, Result, Value};
+
+/// One JavaScript heap with its global object, modules and job queue.
+///
+/// It stays on the thread that made it. Make one for each thread, and share [`Module`]s between them.
+pub struct Engine(Rc<Shared>);
+
+impl Engine {
+    /// An engine with the standard profile, no limits and no access to the host.
+    pub fn new() -> Result<Self> {
+        Self::builder().build()
+    }
+
+    /// Starts to configure an engine.
+    pub fn builder() -> Builder {
+        Builder::default()
+    }
+
+    /// The global object.
+    pub fn global(&self) -> Result<Value> {
+        self.0.enter(|vm| Ok(self.0.root(vm, vm.global().into())))
+    }
+
+    /// Converts a Rust value.
+    pub fn value(&self, value: impl Serialize) -> Result<Value> {
+        self.0.enter(|vm| Ok(self.0.root(vm, to_js(&self.0, vm, &value)?)))
+    }
+
+    /// Runs a script and the jobs that it queues, and gives its completion value.
+    pub fn eval(&self, source: &str) -> Result<Value> {
+        self.0.enter(|vm| {
+            let completion = self.0.root(vm, gbc_modules::evaluate_script(vm, source, "<script>")?);
+            self.0.checkpoint(vm).map(|()| completion)
+        })
+    }
+
+    /// Runs a source file or an artifact as the main program, until nothing is left to do. It gives the completion
+    /// value, which is not awaited.
+    pub fn run_file(&self, path: impl AsRef<Path>) -> Result<Value> {
+        self.run(Entry::File(path.as_ref()))
+    }
+
+    /// [`Self::run_file`] for text that behaves as if it were at `address`.
+    pub fn run_source(&self, address: &str, source: &str) -> Result<Value> {
+        self.run(Entry::Memory(address, Content::Source(source.into())))
+    }
+
+    /// [`Self::run_file`] for bytecode that behaves as if it were at `address`.
+    pub fn run_module(&self, address: &str, module: &Module) -> Result<Value> {
+        self.run(Entry::Memory(address, Content::Bytecode(module.code.clone())))
+    }
+
+    fn run(&self, entry: Entry) -> Result<Value> {
+        self.0.block_on(async {
+            let _limit = self.0.limits.start()?;
+            let (evaluation, unit) = self.0.enter(|vm| {
+                let started = gbc_modules::run_entry(vm, entry, self.0.entry_goal);
+                started.map_or_else(|error| Ok(Err(error)), |started| self.hold(vm, started).map(Ok))
+            })??;
+            self.0.run_until_idle(Some(&evaluation)).await?;
+            self.0.enter(|vm| Ok(self.0.root(vm, gbc_modules::completion_value(unit.root.get(vm)))))
+        })
+    }
+
+    /// Handles to the evaluation and the program.
+    fn hold(&self, vm: &Vm, started: Completion<Started>) -> Completion<(Value, Value)> {
+        started.map(|started| (self.0.root(vm, started.evaluation), self.0.root(vm, started.program)))
+    }
+
+    /// Imports a module, waits until it has been evaluated, and gives its namespace.
+    pub fn import(&self, specifier: &str) -> Result<Value> {
+        self.0.block_on(self.import_async(specifier))
+    }
+
+    /// [`Self::import`] for async code, under any executor.
+    pub async fn import_async(&self, specifier: &str) -> Result<Value> {
+        let _limit = self.0.limits.start()?;
+        let (evaluation, namespace) = self.0.enter(|vm| {
+            let (evaluation, namespace) = gbc_modules::import(vm, specifier)?;
+            Ok((self.0.root(vm, evaluation.into()), self.0.root(vm, namespace)))
+        })?;
+        evaluation.settled().await.map(|_| namespace)
+    }
+
+    /// Puts source text at an address, where imports find it before any file.
+    ///
+    /// It fails if the address belongs to a built-in module, or a module has been loaded from it.
+    pub fn register_source(&self, address: &str, source: &str) -> Result<()> {
+        self.register(address, Content::Source(source.into()))
+    }
+
+    /// [`Self::register_source`] for bytecode. Its relative imports and `import.meta` follow `address`.
+    pub fn register_module(&self, address: &str, module: &Module) -> Result<()> {
+        self.register(address, Content::Bytecode(module.code.clone()))
+    }
+
+    /// [`Self::register_module`] for a copy of an artifact, which is verified at once.
+    pub fn register_bytecode(&self, address: &str, bytes: &[u8]) -> Result<()> {
+        self.register_module(address, &Module::from_bytes(bytes)?)
+    }
+
+    fn register(&self, address: &str, content: Content) -> Result<()> {
+        Ok(self.0.enter(|vm| Ok(gbc_modules::register(vm, address, content)))??)
+    }
+
+    /// Makes a built-in module whose exports are the fields of `exports`: a struct, a map or an object.
+    pub fn define_module(&self, address: &str, exports: impl Serialize) -> Result<()> {
+        let define = |vm: &Vm| {
+            let exports = to_js(&self.0, vm, &exports)?.to_object(vm)?;
+            let (names, values) = (exports.enumerable_own_keys(vm)?, gbc_core::List::new(vm));
+            names.iter().try_for_each(|name| exports.get(vm, name).map(|value| values.push(value)))?;
+            Ok(gbc_modules::define_host_module(vm, address, names.iter().zip(values.iter())))
+        };
+        self.0.enter(define)?.map_err(Error::from)
+    }
+
+    /// Runs jobs and async host functions until there are none, and reports a rejection that nothing handled.
+    pub fn run_until_idle(&self) -> Result<()> {
+        self.0.block_on(self.idle())
+    }
+
+    /// [`Self::run_until_idle`] for async code, under any executor.
+    pub async fn idle(&self) -> Result<()> {
+        self.0.run_until_idle(None).await
+    }
+
+    /// Frees everything that can no longer be reached.
+    pub fn collect_garbage(&self) -> Result<()> {
+        self.0.enter(|vm| {
+            vm.collect_garbage();
+            Ok(())
+        })
+    }
+
+    /// A handle with which another thread can stop this engine's script.
+    pub fn interrupt_handle(&self) -> InterruptHandle {
+        self.0.limits.handle.clone()
+    }
+}

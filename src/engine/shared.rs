@@ -1,0 +1,145 @@
+//! The boundary between Rust and the VM: entering it, and carrying errors out and in.
+
+use std::any::Any;
+use std::cell::{Cell, RefCell};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::rc::Rc;
+
+use gbc_core::{self as js, Completion, Key, OwnedVm, Termination, Thrown, Vm};
+
+use super::event_loop::Tasks;
+use super::limits::Limits;
+use super::roots::{Roots, Token};
+use crate::{Error, Exception, Goal, Result, Value};
+
+/// What an engine shares with its handles and host functions.
+pub(crate) struct Shared {
+    pub(super) tasks: Tasks,
+    pub(super) limits: Limits,
+    pub(super) entry_goal: Option<Goal>,
+    pub(super) ignores_rejections: bool,
+    roots: Roots,
+    /// How many calls into the VM are in progress.
+    depth: Cell<u32>,
+    /// What a host function last saw thrown.
+    last_thrown: RefCell<Option<(Token, Value)>>,
+    /// A host function's panic, which waits while the script is terminated: it cannot unwind through machine code.
+    panic: Cell<Option<Box<dyn Any + Send>>>,
+    vm: OwnedVm,
+}
+
+struct Nesting<'a>(&'a Cell<u32>);
+
+impl Drop for Nesting<'_> {
+    fn drop(&mut self) {
+        self.0.update(|depth| depth - 1);
+    }
+}
+
+impl Shared {
+    pub(super) fn new(
+        vm: OwnedVm,
+        limits: Limits,
+        entry_goal: Option<Goal>,
+        ignores_rejections: bool,
+    ) -> Self {
+        Self {
+            tasks: Tasks::default(),
+            limits,
+            entry_goal,
+            ignores_rejections,
+            roots: Roots::default(),
+            depth: Cell::new(0),
+            last_thrown: RefCell::default(),
+            panic: Cell::default(),
+            vm,
+        }
+    }
+
+    pub(super) fn is_entered(&self) -> bool {
+        self.depth.get() > 0
+    }
+
+    /// Runs `body` in the VM, under the limits. What it gives must hold no cell.
+    pub fn enter<T>(self: &Rc<Self>, body: impl FnOnce(&Vm) -> Completion<T>) -> Result<T> {
+        let _limit = self.limits.start()?;
+        let is_outermost = !self.is_entered();
+        self.depth.update(|depth| depth + 1);
+        let _nesting = Nesting(&self.depth);
+        let result = self.vm.enter(|vm| {
+            self.roots.clear_released(vm);
+            let result = self.limits.check(vm, is_outermost).and_then(|()| body(vm));
+            let result = result
+                .map(Ok)
+                .or_else(|thrown| Ok(Err(Error::Exception(self.exception(vm, vm.catch(thrown)?)?))));
+            // Only the outermost call ends a termination, so that no host function can swallow one.
+            let reason = if is_outermost { vm.take_termination() } else { vm.termination() };
+            match (result, reason) {
+                (Ok(result), None) => result,
+                (_, Some(reason)) => Err(reason.into()),
+                (Err(Thrown), None) => Err(Error::Interrupted),
+            }
+        });
+        if is_outermost && let Some(panic) = self.panic.take() {
+            resume_unwind(panic);
+        }
+        result
+    }
+
+    /// Runs the queued jobs, unless a script is running further down the stack.
+    pub fn checkpoint(&self, vm: &Vm) -> Completion<()> {
+        if self.depth.get() == 1 { vm.run_jobs() } else { Ok(()) }
+    }
+
+    pub fn root(self: &Rc<Self>, vm: &Vm, value: js::Value) -> Value {
+        // The host answers for a promise that it holds.
+        value.data::<js::Promise>().inspect(|promise| promise.mark_handled());
+        Value { engine: Rc::downgrade(self), root: Rc::new(self.roots.add(vm, value)) }
+    }
+
+    /// Describes a thrown value. It fails only on termination.
+    pub(super) fn exception(self: &Rc<Self>, vm: &Vm, thrown: js::Value) -> Completion<Box<Exception>> {
+        let property = |owner: js::Value, key: Key| match owner.as_object() {
+            Some(object) => vm.outcome(object.get(vm, key)).map(Result::unwrap_or_default),
+            None => Ok(js::Value::UNDEFINED),
+        };
+        let text = |owner, key| Ok(property(owner, key)?.as_string().map(|text| text.to_string()));
+        let report = match gbc_host::inspect(vm, thrown) {
+            Ok(report) => report,
+            Err(again) => vm.catch(again).map(|_| thrown.describe())?,
+        };
+        let name = match text(thrown, vm.names.name)? {
+            Some(name) => name,
+            None => text(property(thrown, vm.names.constructor)?, vm.names.name)?.unwrap_or_default(),
+        };
+        let message = text(thrown, vm.names.message)?.or(thrown.as_string().map(|text| text.to_string()));
+        let token = Token::new();
+        let is_for_host_function = self.depth.get() > 1 || self.tasks.are_running();
+        self.last_thrown.replace(is_for_host_function.then(|| (token, self.root(vm, thrown))));
+        let (message, stack) = (message.unwrap_or_else(|| report.clone()), text(thrown, vm.names.stack)?);
+        Ok(Box::new(Exception { name, message, stack, report, token }))
+    }
+
+    /// Throws the error of a host function. One that came from the script is thrown as the value that it was.
+    pub fn throw(&self, vm: &Vm, error: Error) -> Thrown {
+        if vm.termination().is_some() {
+            return Thrown;
+        }
+        match (error.exception(), self.last_thrown.take()) {
+            (Some(exception), Some((token, thrown))) if exception.token == token => {
+                vm.throw(thrown.root.get(vm))
+            }
+            (Some(exception), _) => vm.error(error.kind(), &exception.message),
+            (None, _) => vm.error(error.kind(), &error),
+        }
+    }
+
+    /// Runs the host's code on behalf of a script.
+    pub(super) fn guard<T>(&self, vm: &Vm, body: impl FnOnce() -> Completion<T>) -> Completion<T> {
+        let result = catch_unwind(AssertUnwindSafe(body)).unwrap_or_else(|panic| {
+            self.panic.set(Some(panic));
+            Err(vm.terminate(Termination::Stopped))
+        });
+        if vm.termination().is_some() { Err(Thrown) } else { result }
+    }
+}
