@@ -85,6 +85,15 @@ impl Trace for PatternData {
     }
 }
 
+/// For error messages, so a long source is cut short.
+impl std::fmt::Display for PatternData {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let shown = self.source.len().min(200);
+        let ellipsis = if shown < self.source.len() { "…" } else { "" };
+        write!(f, "/{}{ellipsis}/{}", self.source.chars().slice(0..shown), self.flags)
+    }
+}
+
 pub(super) fn parse_flags(vm: &Vm, text: JsString) -> Completion<Flags> {
     Flags::parse(text.chars().iter())
         .map_err(|error| vm.syntax_error(format_args!("Invalid regular expression flags '{text}': {error}")))
@@ -123,9 +132,8 @@ impl PatternData {
     fn compile(&self, vm: &Vm) -> Completion<&Regex> {
         vm.poll()?;
         let Self { source, flags, .. } = *self;
-        let regex = Regex::new(&source.chars().iter().collect::<Vec<_>>(), flags).map_err(|error| {
-            vm.syntax_error(format_args!("Invalid regular expression: /{source}/{flags}: {error}"))
-        })?;
+        let regex = Regex::new(&source.chars().iter().collect::<Vec<_>>(), flags)
+            .map_err(|error| vm.syntax_error(format_args!("Invalid regular expression: {self}: {error}")))?;
         vm.charge(1024 + source.len() * 32);
         if !regex.group_names().is_empty() {
             let keys = regex.group_names().iter().map(|group| vm.key(&group.name));
@@ -160,7 +168,7 @@ impl PatternData {
                 }
                 Err(MatchError::Interrupted) => vm.poll()?,
                 Err(error) => {
-                    return Err(vm.range_error(format_args!("Cannot match /{}/: {error}", self.source)));
+                    return Err(vm.range_error(format_args!("Cannot match {self}: {error}")));
                 }
             }
         }

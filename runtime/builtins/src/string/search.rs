@@ -73,15 +73,35 @@ fn find_wide(text: &[u16], needle: &[u16]) -> Option<usize> {
     if found.is_some() || near == starts {
         return found;
     }
-    let (bytes, finder) = (bytemuck::cast_slice(text), memmem::Finder::new(bytemuck::cast_slice(needle)));
-    let mut offset = near * 2;
-    loop {
-        offset += finder.find(&bytes[offset..])?;
-        if offset.is_multiple_of(2) {
-            return Some(offset / 2);
-        }
-        offset += 1;
+    let offset = 2 * near + memmem::find(bytemuck::cast_slice(&text[near..]), bytemuck::cast_slice(needle))?;
+    let start = offset / 2;
+    // The bytes may have matched across the boundaries of units.
+    if offset.is_multiple_of(2) {
+        Some(start)
+    } else {
+        Some(start + scan(text[start..].iter().copied(), needle)?)
     }
+}
+
+/// How many units come before `needle`, which is not empty, in linear time (Knuth, Morris and Pratt).
+#[cold]
+fn scan(mut text: impl Iterator<Item = u16>, needle: &[u16]) -> Option<usize> {
+    let extend = |fallbacks: &[usize], mut matched: usize, unit: u16| {
+        while matched > 0 && needle[matched] != unit {
+            matched = fallbacks[matched - 1];
+        }
+        matched + usize::from(needle[matched] == unit)
+    };
+    let mut fallbacks = vec![0; needle.len()];
+    for index in 1..needle.len() {
+        fallbacks[index] = extend(&fallbacks, fallbacks[index - 1], needle[index]);
+    }
+    let mut matched = 0;
+    let last = text.position(|unit| {
+        matched = extend(&fallbacks, matched, unit);
+        matched == needle.len()
+    })?;
+    Some(last + 1 - needle.len())
 }
 
 /// The start of the last occurrence of `needle`.
@@ -92,14 +112,13 @@ fn find_last(text: Chars, needle: Chars) -> Option<usize> {
             _ => memmem::rfind(text, needle),
         }),
         Chars::Utf16(text) => with_width(needle, |needle: &[u16]| {
-            let mut bytes: &[u8] = bytemuck::cast_slice(text);
-            loop {
-                let offset = memmem::rfind(bytes, bytemuck::cast_slice(needle))?;
-                if offset.is_multiple_of(2) {
-                    return Some(offset / 2);
-                }
-                bytes = &bytes[..offset + size_of_val(needle) - 1];
+            let offset = memmem::rfind(bytemuck::cast_slice(text), bytemuck::cast_slice(needle))?;
+            let start = offset / 2;
+            if offset.is_multiple_of(2) {
+                return Some(start);
             }
+            let reversed: Vec<_> = needle.iter().rev().copied().collect();
+            Some(start - scan(text[..start + needle.len()].iter().rev().copied(), &reversed)?)
         }),
     }
 }
@@ -165,4 +184,24 @@ fn last_index_of(vm: &Vm, this: Value, args: Args) -> Completion {
     let last_start = if position.is_nan() { usize::MAX } else { position as usize };
     let end = last_start.saturating_add(needle.len()).min(string.len());
     Ok(index_value(find_last(string.chars().slice(0..end), needle.chars())))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn wide_searches_agree_with_a_plain_one_when_bytes_match_out_of_step() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut units = |longest| -> Vec<u16> {
+            (0..random.usize(1..longest)).map(|_| [0x0061, 0x6100, 0x6161][random.usize(..3)]).collect()
+        };
+        for _ in 0..5000 {
+            let (text, needle) = (units(200), units(7));
+            let (windows, is_needle) = (text.windows(needle.len()), |window| window == needle);
+            let (text, needle) = (Chars::Utf16(&text), Chars::Utf16(&needle));
+            assert_eq!(find(text, needle, 0), windows.clone().position(is_needle));
+            assert_eq!(find_last(text, needle), windows.clone().rposition(is_needle));
+        }
+    }
 }
