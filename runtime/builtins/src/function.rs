@@ -1,6 +1,6 @@
 //! `Function`, the constructors of generator and async functions, and `eval`.
 
-use gbc_bytecode::DynamicSource;
+use gbc_bytecode::{DynamicSource, FunctionFlags, FunctionKind};
 use gbc_core::members::*;
 use gbc_core::*;
 
@@ -89,8 +89,19 @@ pub static EVAL: Blueprint =
 pub static THROW_TYPE_ERROR: Blueprint =
     Blueprint::custom(create_thrower, &[]).known_as(Intrinsic::ThrowTypeError);
 
+fn is_legacy_function(closure: Closure) -> bool {
+    let code = closure.code();
+    code.kind == FunctionKind::Normal
+        && code.is_constructor()
+        && !code.flags.contains(FunctionFlags::STRICT_CODE)
+}
+
 fn create_thrower(vm: &Vm, _: Option<Object>) -> Object {
-    static THROWER: Native = Native::new("", 0, |vm, _, _| {
+    static THROWER: Native = Native::new("", 0, |vm, this, _| {
+        // As on the web, the `caller` and `arguments` of a sloppy function can be read. They reveal nothing.
+        if this.as_closure().is_some_and(is_legacy_function) {
+            return Ok(Value::NULL);
+        }
         Err(vm.type_error(
             "'caller', 'callee' and 'arguments' may not be accessed on functions or strict arguments objects",
         ))

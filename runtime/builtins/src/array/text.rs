@@ -70,12 +70,10 @@ fn join_with(
     written.and_then(|()| text.finish(vm)).map(Value::from)
 }
 
-/// <https://tc39.es/ecma402/#sup-array.prototype.tolocalestring>
-pub fn to_locale_string(vm: &Vm, this: Value, args: Args) -> Completion {
+/// <https://tc39.es/ecma262/#sec-array.prototype.tolocalestring>
+pub fn to_locale_string(vm: &Vm, this: Value, _: Args) -> Completion {
     let (array, key) = (ArrayLike::of(vm, this)?, vm.key("toLocaleString"));
-    join_with(vm, array, vm.string(","), |value| {
-        vm.invoke(value, key, &[args.get(0), args.get(1)])?.to_string(vm)
-    })
+    join_with(vm, array, vm.string(","), |value| vm.invoke(value, key, &[])?.to_string(vm))
 }
 
 /// <https://tc39.es/ecma262/#sec-array.prototype.tostring>

@@ -9,6 +9,8 @@ pub(crate) type Sparse = GcRefCell<BTreeMap<u32, (Value, Attributes)>>;
 /// How far past its storage an index may lie and still be dense.
 const ARRAY_GAP: u32 = 1 << 16;
 const OBJECT_GAP: u32 = 1 << 10;
+/// Dense storage grows across a gap only while one element in this many is present.
+const MAX_SPREAD: u32 = 64;
 
 impl Elements {
     /// The most elements that are stored densely.
@@ -45,7 +47,13 @@ impl Elements {
     fn define(self, vm: &Vm, index: u32, property: Property, gap: u32) -> Completion<()> {
         let (stored, attributes) = property.pack(vm);
         let is_near = index < self.capacity().saturating_mul(2).saturating_add(gap).min(Self::MAX_DENSE);
-        if is_near && attributes == self.dense_attributes() && self.sparse().is_none() {
+        // Without this, a few ever larger indexes would each double the storage.
+        let is_filled = || {
+            let present = (0..self.capacity()).filter(|&index| self.get(index).is_some()).count() as u32;
+            index < present.saturating_mul(MAX_SPREAD).saturating_add(2 * gap)
+        };
+        let fits = is_near && (index <= self.capacity() || is_filled());
+        if fits && attributes == self.dense_attributes() && self.sparse().is_none() {
             if index >= self.capacity() {
                 vm.reserve_memory(index as usize * size_of::<Value>())?;
             }

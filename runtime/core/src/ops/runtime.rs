@@ -201,15 +201,18 @@ fn spread(vm: &Vm, array: Value, iterable: Value) -> Completion<()> {
 }
 
 fn derived_result(vm: &Vm, value: Value, this: Value) -> Completion {
-    if value.is_object() {
-        Ok(value)
+    let (kind, message) = if value.is_object() {
+        return Ok(value);
     } else if !value.is_undefined() {
-        Err(vm.type_error("Derived constructors may only return object or undefined"))
+        (ErrorKind::Type, "Derived constructors may only return object or undefined")
     } else if this == Value::UNINITIALIZED {
-        Err(vm.reference_error("Must call super constructor in derived class before accessing 'this' or returning from derived constructor"))
+        (ErrorKind::Reference, "Must call super constructor before returning from a derived constructor")
     } else {
-        Ok(this)
-    }
+        return Ok(this);
+    };
+    // The specification makes these checks after the constructor has returned.
+    let caller = vm.call_stack().nth(1).map_or(vm.realm(), |(code, _)| code.realm);
+    Err(vm.in_realm(caller, || vm.error(kind, &message)))
 }
 
 fn has_binding(vm: &Vm, object: Object, key: Key) -> Completion<bool> {

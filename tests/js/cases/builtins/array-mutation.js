@@ -40,3 +40,8 @@ try {
 } catch (error) {
   console.log(error.name);
 }
+
+// Indexes that double each time must not double the memory.
+const spread = [];
+for (let power = 1; power <= 32; power++) spread[2 ** power - 2] = power;
+console.log(spread.length, Object.keys(spread).length, spread[2 ** 20 - 2]);
