@@ -48,8 +48,10 @@ pub struct Interpreter {
     /// Continues a suspended coroutine, with the registers that it saved.
     pub resume: fn(&Vm, Data<Coroutine>, ResumeMode, Value) -> Completion,
     /// Finishes the work of compiled code from its frames, outermost first. The innermost runs its
-    /// instruction, or takes the given outcome of it; each other takes the outcome of the next.
-    pub take_over: fn(&Vm, &[RebuiltFrame], Option<Completion>) -> Completion,
+    /// instruction, or takes the given outcome of it; each other takes the outcome of the next. Code that
+    /// was entered at a position asks to `hand_back` its outermost frame to whoever entered it, so that
+    /// entering and leaving it again and again does not use up the stack.
+    pub take_over: fn(&Vm, &[RebuiltFrame], Option<Completion>, hand_back: bool) -> Completion,
 }
 
 pub struct Optimizer {

@@ -3,6 +3,7 @@
 mod access;
 mod call;
 
+mod constant;
 mod global;
 mod plan;
 mod site;

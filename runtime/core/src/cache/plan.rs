@@ -24,7 +24,7 @@ fn absence_is_stable(object: Object) -> bool {
 
 /// Finds `key` in a prototype chain, and watches each object on the way. The outer `None` is for a chain
 /// that cannot be cached.
-fn search(vm: &Vm, start: Option<Object>, key: Key) -> Option<Option<(Object, Slot)>> {
+pub(super) fn search(vm: &Vm, start: Option<Object>, key: Key) -> Option<Option<(Object, Slot)>> {
     for object in start.into_iter().flat_map(Object::chain) {
         if is_special(vm, object, key) {
             return None;

@@ -32,8 +32,8 @@ traced! {
         pub(super) compiled: GcRefCell<Vec<Compiled>>,
         /// How often its machine code has been thrown away.
         pub invalidations: Cell<u8>,
-        /// Whether it has been hot, so that calls and loops are counted for no other reason.
-        pub was_hot: Cell<bool>,
+        /// Counts resumptions of its coroutines in the interpreter.
+        pub resumptions: Cell<u16>,
     }
 }
 
@@ -100,7 +100,7 @@ impl Vm {
             catches,
             compiled: GcRefCell::default(),
             invalidations: 0.into(),
-            was_hot: false.into(),
+            resumptions: 0.into(),
         });
         bodies.0.borrow_mut_adding([body]).push(body);
         code.body.set(Some(body));

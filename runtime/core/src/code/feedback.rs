@@ -8,7 +8,6 @@ bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
     pub struct Seen: u8 {
         const INT = 1 << 0;
-        /// A double operand or result.
         const DOUBLE = 1 << 1;
         const STRING = 1 << 2;
         const BIGINT = 1 << 3;
@@ -18,8 +17,10 @@ bitflags::bitflags! {
         const REFERENCE = 1 << 5;
         /// For an element access: a hole, or an index beyond the end.
         const MISSING = 1 << 6;
-        /// Compiled code has exited here in a way that other feedback does not explain.
-        const EXITED = 1 << 7;
+        /// For arithmetic: a result that was a double.
+        const OVERFLOW = 1 << 6;
+        /// For an element access: a number that is negative, fractional or beyond int32.
+        const NOT_AN_INDEX = 1 << 7;
 
         const NUMBER = Self::INT.bits() | Self::DOUBLE.bits();
     }

@@ -11,11 +11,29 @@ pub type ScopeInfo = Gc<Managed<ScopeInfoData>>;
 /// The bit of a slot's state that is set once it has been reassigned. The rest is its `SlotKind`.
 const REASSIGNED: u8 = 0x80;
 
+#[derive(Default)]
+struct WeakScope(Field<Option<Scope>>);
+
+impl Trace for WeakScope {
+    fn trace(&self, tracer: &mut Tracer) {
+        tracer.visit_weak(self);
+    }
+}
+
+impl Weak for WeakScope {
+    fn forget_dead(&self, tracer: &Tracer) {
+        if self.0.get().is_some_and(|scope| !tracer.is_marked(scope.0)) {
+            self.0.set(None);
+        }
+    }
+}
+
 traced! {
     pub struct ScopeInfoData {
         slot_count: u32,
         /// Stops counting at two.
         instances: Cell<u8>,
+        first_instance: WeakScope,
         pub has_private_keys: bool,
         pub parent: Option<ScopeInfo>,
         states: Bytes,
@@ -33,6 +51,7 @@ impl ScopeInfoData {
         Self {
             slot_count: scope.slots.len() as u32,
             instances: Cell::new(0),
+            first_instance: WeakScope::default(),
             has_private_keys: scope.slots.iter().any(|slot| slot.kind == SlotKind::PrivateKey),
             parent: scope.parent.map(|parent| vm.scope_info(unit, parent)),
             states,
@@ -65,8 +84,8 @@ impl ScopeInfoData {
         self.instances.get() == 1
     }
 
-    pub fn has_many_instances(&self) -> bool {
-        self.instances.get() > 1
+    pub fn only_instance(&self) -> Option<Scope> {
+        self.first_instance.0.get().filter(|_| self.has_one_instance())
     }
 
     #[inline]
@@ -101,11 +120,13 @@ impl Vm {
     #[inline]
     pub fn new_scope(&self, info: ScopeInfo, parent: Option<Scope>) -> Scope {
         assert!(parent.map(Scope::info) == info.parent);
-        match info.instances.get() {
-            0 => info.instances.set(1),
-            _ => self.note_many_instances(info),
-        }
         let scope = Scope::allocate(self, info, parent, |slot| info.initial_value(slot));
+        if info.instances.get() == 0 {
+            info.instances.set(1);
+            info.first_instance.0.set(Some(scope));
+        } else {
+            self.note_many_instances(info);
+        }
         if info.has_private_keys {
             self.make_private_keys(scope);
         }
@@ -135,6 +156,7 @@ impl Vm {
         let info = ScopeInfoData {
             slot_count,
             instances: Cell::new(0),
+            first_instance: WeakScope::default(),
             has_private_keys: false,
             parent: None,
             states,

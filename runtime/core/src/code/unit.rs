@@ -60,6 +60,18 @@ impl UnitData {
         }
     }
 
+    pub fn import_name(&self, vm: &Vm, index: u32) -> Key {
+        match self.caller.get() {
+            Some(caller) => caller.import_name(vm, index),
+            None => self
+                .module
+                .plan()
+                .imports
+                .get(index as usize)
+                .map_or(vm.names.default, |import| self.key(vm, import.local_name)),
+        }
+    }
+
     /// Makes scope `index` of eval code the same scope as one of its caller's.
     pub(crate) fn alias_scope(&self, index: usize, info: ScopeInfo) {
         self.scopes.set(index, info.pack());

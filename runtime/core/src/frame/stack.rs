@@ -21,6 +21,8 @@ pub struct Stack {
     /// The first free word of the register stack.
     pub top: Cell<*mut Value>,
     pub limit: usize,
+    /// The result of a call from machine code that preserves every register.
+    pub preserved_result: Cell<u64>,
 }
 
 /// Lies just before the registers of an interpreted call.
@@ -65,6 +67,8 @@ pub struct RebuiltFrame {
     pub scope: Option<Scope>,
     pub position: Position,
     pub registers: FixedArray,
+    /// Where the instruction puts its result.
+    pub result: Option<u32>,
     pub new_target: Value,
     /// For a variadic function that may still read them.
     pub arguments: Option<FixedArray>,
@@ -145,7 +149,12 @@ impl Frame {
 impl Stack {
     pub(crate) fn new(base: usize) -> Self {
         let start = base + AREA_REGISTERS.start;
-        Self { chain: Cell::new(0), top: Cell::new(start as *mut Value), limit: start + BUDGET }
+        Self {
+            chain: Cell::new(0),
+            top: Cell::new(start as *mut Value),
+            limit: start + BUDGET,
+            preserved_result: Cell::new(0),
+        }
     }
 
     pub(crate) fn used(&self, vm: &Vm) -> Range<usize> {

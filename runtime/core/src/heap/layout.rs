@@ -51,12 +51,15 @@ offsets! {
     STRING_INTERNED = string::INTERNED;
     STRING_INDEX = string::INDEX;
 
+    BIGINT_LENGTH = offset_of!(super::primitive::BigIntCell, length);
+
     CODE_ENTRY = Managed::<CodeData>::VALUE_OFFSET + offset_of!(CodeData, entry);
     SHAPE_PROTOTYPE = Managed::<ShapeData>::VALUE_OFFSET + offset_of!(ShapeData, prototype);
     WATCH_INTACT = Managed::<KeyWatchData>::VALUE_OFFSET + offset_of!(KeyWatchData, intact);
 
     VM_STACK_LIMIT = offset_of!(Vm, signals.stack_limit);
     VM_CHAIN = offset_of!(Vm, stack) + offset_of!(Stack, chain);
+    VM_PRESERVED_RESULT = offset_of!(Vm, stack) + offset_of!(Stack, preserved_result);
     VM_SECOND_RESULT = offset_of!(Vm, second_result);
     VM_UNIT_STRINGS = offset_of!(Vm, unit_strings);
     VM_SHARED_GETS = AREA_CACHES.start + offset_of!(SharedCaches, gets);

@@ -88,6 +88,12 @@ impl FixedArray {
         barrier(self.0.erase(), || self.len() as u32, value);
     }
 
+    /// The address of the first item, for machine code and frames.
+    #[inline(always)]
+    pub fn as_ptr(self) -> *const Value {
+        self.0.start()
+    }
+
     /// The id that makes `base + 8 * id` the address of an item.
     pub fn item_id(self, index: u32) -> u32 {
         self.0.id() + 1 + index

@@ -74,7 +74,7 @@ impl From<Symbol> for Key {
 #[repr(C)]
 pub struct BigIntCell {
     header: Header,
-    length: u32,
+    pub(super) length: u32,
     negative: bool,
 }
 

@@ -46,16 +46,16 @@ pub struct ShapeData {
     pub prototype: Option<Object>,
     pub kind: Kind,
     pub(super) flags: Cell<ShapeFlags>,
-    inline_capacity: Cell<u16>,
+    pub(super) inline_capacity: Cell<u16>,
     pub(super) slot_count: Cell<u32>,
     pub(super) table: Gc<Managed<GcRefCell<Table>>>,
     pub(crate) parent: Option<Shape>,
     pub(super) step: Step,
     /// Children are held weakly.
-    first_child: Field<Option<Shape>>,
-    other_children: Field<Option<Gc<Managed<Children>>>>,
+    pub(super) first_child: Field<Option<Shape>>,
+    pub(super) other_children: Field<Option<Gc<Managed<Children>>>>,
     pub(super) family: Field<Option<Gc<Managed<Family>>>>,
-    enumerable_keys: Field<Option<List<Key>>>,
+    pub(super) enumerable_keys: Field<Option<List<Key>>>,
 }
 
 impl Trace for ShapeData {
@@ -78,7 +78,7 @@ impl Weak for ShapeData {
 }
 
 #[derive(Default)]
-struct Children(GcRefCell<FxHashMap<Step, Shape>>);
+pub(super) struct Children(GcRefCell<FxHashMap<Step, Shape>>);
 
 impl Trace for Children {
     fn trace(&self, tracer: &mut Tracer) {

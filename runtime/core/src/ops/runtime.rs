@@ -29,7 +29,7 @@ pub fn run(vm: &Vm, code: Code, op: RuntimeOp, args: &[Value]) -> Completion {
             );
         }
         RequireObjectCoercible => {}
-        RequireIteratorResult => drop(vm.require_iterator_result(arg(0))?),
+        RequireIteratorResult => _ = vm.require_iterator_result(arg(0))?,
         CheckType => check_type(vm, arg(0), arg(1), arg(2))?,
 
         DefineField => object(0)?.define_field(vm, key(1)?, arg(2))?,
@@ -50,7 +50,7 @@ pub fn run(vm: &Vm, code: Code, op: RuntimeOp, args: &[Value]) -> Completion {
         }
         SetFunctionName => set_function_name(vm, object(0)?, key(1)?, arg(2).to_string(vm)?)?,
         SetLiteralPrototype if arg(1).is_object() || arg(1).is_null() => {
-            drop(object(0)?.set_prototype_of(vm, arg(1).as_object())?)
+            object(0)?.set_prototype_of(vm, arg(1).as_object())?;
         }
         SetLiteralPrototype => {}
         CopyDataProperties => {

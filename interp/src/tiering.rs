@@ -1,0 +1,72 @@
+//! Counting calls and loop iterations, and asking for machine code.
+
+use gbc_core::code::{Compiled, Position};
+use gbc_core::*;
+
+use crate::frame::{Cursor, Returned};
+
+/// How many iterations a loop makes between two reports.
+const LAPS: u16 = 64;
+/// How many reports one activation makes before its loop is worth compiling by itself.
+const LONG_RUNNING: u32 = 12;
+
+fn report(vm: &Vm, closure: Closure, place: Option<(Position, Option<Scope>)>) {
+    vm.reheat(closure.code());
+    if let Some(optimizer) = vm
+        .hooks
+        .optimizer
+        .filter(|_| vm.options.tier != Tier::Interpreter && closure.code().realm == vm.main_realm())
+    {
+        (optimizer.on_hot)(vm, closure, place);
+    }
+}
+
+/// For a function that is called with no heat left: its first call, or a hot one.
+#[cold]
+pub fn function_is_hot(vm: &Vm, closure: Closure) -> Completion<Option<Compiled>> {
+    let Some(body) = closure.code().body() else { return vm.prepare(closure.code()).map(|_| None) };
+    if body.compiled_at(None).is_none() {
+        report(vm, closure, None);
+    }
+    Ok(body.compiled_at(None))
+}
+
+/// The machine code to resume a coroutine with.
+#[inline]
+pub fn resuming(vm: &Vm, closure: Closure, position: Position, scope: Option<Scope>) -> Option<Compiled> {
+    let body = closure.code().body()?;
+    body.compiled_at(Some(position)).or_else(|| {
+        let threshold = if vm.options.tier == Tier::Jit { 2 } else { 257 };
+        let resumptions = body.resumptions.get() + 1;
+        body.resumptions.set(resumptions % threshold);
+        (resumptions == threshold).then(|| report(vm, closure, Some((position, scope))))?;
+        body.compiled_at(Some(position))
+    })
+}
+
+/// For a `Loop` instruction that has made its laps. `header` is its target.
+#[cold]
+#[inline(never)]
+pub fn loop_report(vm: &Vm, at: Cursor, header: Cursor) -> Completion<Returned> {
+    vm.poll()?;
+    let (code, position, eager) = (at.code(), header.position(), vm.options.tier == Tier::Jit);
+    let compiled = || code.body().and_then(|body| body.compiled_at(Some(position)));
+    let reports = at.header().loop_reports.get() + 1;
+    at.header().loop_reports.set(reports);
+    at.pc.laps().set(if eager { 1 } else { LAPS });
+    if compiled().is_none() && reports > 1 {
+        // Time in loops counts towards compiling the whole function, for its next call.
+        code.heat.update(|heat| (heat - i32::from(LAPS) / 4).max(heat.min(1)));
+        let patience = if eager { 2 } else { LONG_RUNNING }
+            << code.body().map_or(0, |body| body.invalidations.get().min(8));
+        if reports.is_multiple_of(patience) {
+            let heat = code.heat.get();
+            report(vm, at.closure(), Some((position, at.scope())));
+            code.heat.update(|fresh| fresh.min(heat));
+        }
+    }
+    Ok(compiled().map_or(Returned::To(header), |compiled| {
+        at.pc.laps().set(0);
+        header.switch_to(vm, compiled)
+    }))
+}
