@@ -388,15 +388,24 @@ impl<'a> Generator<'_, 'a> {
         self.unit.controls.push(Control::Protected { value: Some(result), exits: Vec::new() });
         body(self);
         let exits = self.take_exits();
-        let this = self.read_implicit(Implicit::This, Some(result));
-        self.emit(I::Return { value: Register(this) });
+        if self.unit.this_is_bound {
+            let this = self.read_implicit(Implicit::This, Some(result));
+            self.emit(I::Return { value: Register(this) });
+        } else {
+            self.set(result, Constant::Undefined);
+            self.return_derived_result(result);
+        }
         for (_, stub) in exits {
             self.bind(stub);
-            let this =
-                self.implicit_binding(Implicit::This).map_or(THIS, |it| self.read_binding(it, false, None));
-            self.runtime(result, RuntimeOp::DerivedResult, &[Register(result), Register(this)]);
-            self.emit(I::Return { value: Register(result) });
+            self.return_derived_result(result);
         }
+    }
+
+    fn return_derived_result(&mut self, result: Reg) {
+        let this =
+            self.implicit_binding(Implicit::This).map_or(THIS, |it| self.read_binding(it, false, None));
+        self.runtime(result, RuntimeOp::DerivedResult, &[Register(result), Register(this)]);
+        self.emit(I::Return { value: Register(result) });
     }
 
     fn has_promise(&self) -> bool {

@@ -66,6 +66,9 @@ impl<'a> Collector<'_, 'a> {
                     self.function(constructor, &it.value);
                 }
                 ClassElement::MethodDefinition(it) => {
+                    if it.kind == MethodDefinitionKind::Get {
+                        self.check_getter(&it.value);
+                    }
                     self.visit_decorators(&it.decorators);
                     self.visit_property_key(&it.key);
                     let id = self.add_method(FunctionKind::Method, Context::empty(), home(it.r#static));

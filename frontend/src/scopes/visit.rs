@@ -15,6 +15,13 @@ fn storing(value: &Expression) -> Usage {
 }
 
 impl<'a> Collector<'_, 'a> {
+    /// The parser lets a rest parameter through.
+    pub fn check_getter(&mut self, function: &Function<'a>) {
+        if let Some(rest) = &function.params.rest {
+            self.fail(rest.span.start, "a getter must not have parameters");
+        }
+    }
+
     fn branch(&mut self, statement: &Statement<'a>) {
         if let Statement::FunctionDeclaration(function) = statement {
             let scope = self.scoped(|this, _| this.visit_statement(statement));
@@ -404,6 +411,9 @@ impl<'a> Visit<'a> for Collector<'_, 'a> {
             for property in &it.properties {
                 match property.as_property().map(|it| (it, &it.value)) {
                     Some((method, Expression::FunctionExpression(function))) if is_method(method) => {
+                        if method.kind == PropertyKind::Get {
+                            this.check_getter(function);
+                        }
                         this.visit_property_key(&method.key);
                         let id =
                             this.add_method(FunctionKind::Method, Context::empty(), (scope, Atom::OBJECT));

@@ -29,6 +29,8 @@ fn early_errors_are_found() {
         "({ a = 1 })",
         "return",
         "@d class A {}",
+        "({ get x(...a) {} })",
+        "class A { get x(...a) {} }",
     ] {
         assert!(error("a.js", source).contains("SyntaxError"), "{source}");
     }
