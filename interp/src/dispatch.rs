@@ -294,12 +294,10 @@ pub fn run(vm: &Vm, mut at: Cursor) -> Completion {
             Op::JumpLess(op) => at.branch(op, compare!(op, Comparison::Less), op.target),
             Op::Switch(op) => {
                 let value = at.read(op.value);
-                let int = value.as_int().or_else(|| {
+                if value.as_int().is_none() {
                     at.pc.record(Seen::of(value));
-                    value.as_number().and_then(|number| Value::number(number + 0.0).as_int())
-                });
-                let index = int.and_then(|int| usize::try_from(i64::from(int) - i64::from(op.low)).ok());
-                index
+                }
+                ops::switch_index(value, op.low)
                     .and_then(|index| at.items(&op.targets).get(index))
                     .map_or_else(|| at.next_after(op, &op.targets), |&target| at.jump(target))
             }

@@ -206,7 +206,7 @@ pub fn other(vm: &Vm, at: Cursor) -> Completion<Cursor> {
             result!(op, vm.new_arguments(at.arguments(), op.sloppy.0.then(|| at.closure())))
         }
         Op::NewMappedArguments(op) => {
-            let slots = at.items(&op.slots).iter().map(|&slot| (slot != u32::MAX).then_some(slot));
+            let slots = at.items(&op.slots);
             result!(op, vm.new_mapped_arguments(at.arguments(), at.closure(), at.scope(), slots)?, slots)
         }
         Op::CallSpread(op) => {

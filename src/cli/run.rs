@@ -48,6 +48,10 @@ pub struct Arguments {
     /// Report the JIT's compilations, exits and fallbacks on standard error
     #[arg(long)]
     jit_log: bool,
+
+    /// Name compiled code in /tmp/perf-PID.map, for Linux perf
+    #[arg(long)]
+    perf_map: bool,
     /// Add $262 and print(), and ignore unhandled rejections
     #[arg(long)]
     test262: bool,
@@ -130,6 +134,7 @@ impl Arguments {
             .expose_gc(self.expose_gc)
             .gc_stress(self.gc_stress)
             .jit_log(self.jit_log)
+            .perf_map(self.perf_map)
             .test262(self.test262);
         self.alias.iter().fold(builder, |builder, (key, target)| builder.alias(key, target)).build()
     }

@@ -1,12 +1,12 @@
 //! The options of an engine.
 
 use std::io::Write;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 use std::time::Duration;
 
 use gbc_bytecode::{DynamicSource, VerifiedModule};
-use gbc_core::{Hooks, OwnedVm, VmOptions};
-use gbc_host::Sink;
+use gbc_core::{COMPILER_STACK, Hooks, OwnedVm, VmOptions};
+use gbc_frontend::on_foreign_stack;
 use gbc_modules::{Compile, ModuleOptions, ResolveOptions};
 
 use super::limits::Limits;
@@ -17,9 +17,12 @@ static HOOKS: Hooks = Hooks {
     library: &gbc_builtins::LIBRARY,
     loader: &gbc_modules::LOADER,
     interpreter: &gbc_interp::INTERPRETER,
-    optimizer: None,
+    optimizer: Some(&gbc_optimizer::OPTIMIZER),
     compile: compile_dynamic,
 };
+
+type ConsoleSink = dyn Fn(Level, &str);
+type WarningListener = dyn Fn(&Diagnostic);
 
 /// Configures an [`Engine`]. Nothing of the host is available to scripts unless it is granted here.
 #[derive(Default)]
@@ -29,8 +32,8 @@ pub struct Builder {
     resolution: ResolveOptions,
     entry_goal: Option<Goal>,
     timeout: Option<Duration>,
-    console: Option<Sink>,
-    on_warning: Option<Box<dyn Fn(&Diagnostic)>>,
+    console: Option<Box<ConsoleSink>>,
+    on_warning: Option<Box<WarningListener>>,
     skips_optimizer: bool,
     exposes_gc: bool,
     is_for_test262: bool,
@@ -91,7 +94,7 @@ impl Builder {
         self
     }
 
-    /// Adds a `console` that gives each message to `sink`, which must not panic.
+    /// Adds a `console` that gives each message to `sink`.
     pub fn console(mut self, sink: impl Fn(Level, &str) + 'static) -> Self {
         self.console = Some(Box::new(sink));
         self
@@ -139,6 +142,12 @@ impl Builder {
         self
     }
 
+    /// Names compiled code in `/tmp/perf-PID.map`, for Linux perf.
+    pub fn perf_map(mut self, write: bool) -> Self {
+        self.vm.perf_map = write;
+        self
+    }
+
     /// Adds `$262` and `print`, and ignores unhandled rejections, as the conformance suite expects.
     pub fn test262(mut self, enable: bool) -> Self {
         self.is_for_test262 = enable;
@@ -159,25 +168,38 @@ impl Builder {
             parse_json: gbc_builtins::json::parse_json,
             resolution: self.resolution,
         };
-        vm.enter(|vm| {
+        vm.enter(|vm| gbc_modules::configure(vm, modules))?;
+        let limits = Limits::new(vm.interrupt_handle(), self.timeout);
+        let engine = Rc::new(Shared::new(vm, limits, self.entry_goal, self.is_for_test262));
+        engine.set_up(|vm| {
             gbc_host::install_microtasks(vm);
-            self.console.into_iter().for_each(|sink| gbc_host::install_console(vm, sink));
+            if let Some(sink) = self.console {
+                gbc_host::install_console(vm, guarded(Rc::downgrade(&engine), sink));
+            }
             if self.exposes_gc {
                 gbc_host::install_gc(vm);
             }
             if self.is_for_test262 {
                 gbc_host::install_test262(vm);
             }
-            gbc_modules::configure(vm, modules)
-        })?;
-        let limits = Limits::new(vm.interrupt_handle(), self.timeout);
-        Ok(Engine(Rc::new(Shared::new(vm, limits, self.entry_goal, self.is_for_test262))))
+        });
+        Ok(Engine(engine))
     }
 }
 
-fn compiler(options: CompileOptions, on_warning: Option<Box<dyn Fn(&Diagnostic)>>) -> Box<Compile> {
+fn guarded(engine: Weak<Shared>, sink: Box<ConsoleSink>) -> gbc_host::Sink {
+    Box::new(move |vm, level, text| {
+        Shared::running(&engine).guard(vm, || {
+            sink(level, text);
+            Ok(())
+        })
+    })
+}
+
+fn compiler(options: CompileOptions, on_warning: Option<Box<WarningListener>>) -> Box<Compile> {
     Box::new(move |text, address, goal| {
-        let compiled = Module::compile(text, address, &CompileOptions { goal, ..options.clone() });
+        let options = CompileOptions { goal, ..options.clone() };
+        let compiled = on_foreign_stack(COMPILER_STACK, || Module::compile(text, address, &options));
         let module = compiled.map_err(|error| match error {
             Error::Syntax(Diagnostic { path, line, column, message, .. }) => {
                 format!("{message} ({path}:{line}:{column})")
@@ -190,6 +212,7 @@ fn compiler(options: CompileOptions, on_warning: Option<Box<dyn Fn(&Diagnostic)>
 }
 
 fn compile_dynamic(source: &DynamicSource, profile: &Profile) -> Result<VerifiedModule, String> {
-    let module = gbc_frontend::compile_dynamic(source, profile).map_err(|error| error.message)?;
+    let compiled = on_foreign_stack(COMPILER_STACK, || gbc_frontend::compile_dynamic(source, profile));
+    let module = compiled.map_err(|error| error.message)?;
     VerifiedModule::from_module(&module).map_err(|error| error.to_string())
 }

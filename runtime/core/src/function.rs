@@ -82,7 +82,7 @@ pub struct Args<'a>(&'a NativeCall<'a>);
 
 impl<'a> Args<'a> {
     #[inline(always)]
-    pub(crate) fn invoke(
+    pub fn invoke(
         vm: &Vm,
         callee: Data<NativeFunction>,
         this: Value,

@@ -239,6 +239,10 @@ impl Vm {
         completion.map(Ok).or_else(|thrown| self.catch(thrown).map(Err))
     }
 
+    pub fn has_jobs(&self) -> bool {
+        !self.jobs.borrow().is_empty()
+    }
+
     /// Runs jobs until there are none, or one of them throws.
     pub fn run_jobs(&self) -> Completion<()> {
         loop {

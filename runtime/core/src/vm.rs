@@ -18,6 +18,8 @@ use crate::*;
 
 /// How much native stack scripts may use. The rest is headroom for errors and for the compiler.
 const STACK_BUDGET: usize = 32 << 20;
+/// How much of that headroom the compiler can count on after a successful [`Vm::poll`].
+pub const COMPILER_STACK: usize = 192 << 20;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Tier {
@@ -34,6 +36,8 @@ pub struct VmOptions {
     pub profile: Profile,
     pub tier: Tier,
     pub jit_log: bool,
+    /// Names compiled code in `/tmp/perf-PID.map`.
+    pub perf_map: bool,
 }
 
 bitflags::bitflags! {
@@ -112,6 +116,7 @@ impl Seed {
 
 impl Vm {
     pub(crate) fn new(heap: Heap, base: usize, seed: Seed, options: VmOptions, hooks: Hooks) -> Self {
+        assert!(heap.stack().len() > STACK_BUDGET + COMPILER_STACK);
         Self {
             heap,
             // The first check finds the real limit.

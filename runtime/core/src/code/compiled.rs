@@ -25,6 +25,8 @@ pub struct CompiledData {
     pub code: Code,
     /// Where it is entered with the interpreter's registers, or `None` for a call.
     pub position: Option<Position>,
+    /// Says which of two pieces of code was built later.
+    pub serial: u32,
     pub table: LinkTable,
     /// What the link table holds.
     pub links: Vec<Value>,
@@ -96,6 +98,7 @@ impl Vm {
             return false;
         };
         if !compiled.assumptions.iter().all(|assumption| assumption.holds(self)) {
+            body.invalidations.update(|count| count.saturating_add(1));
             return false;
         }
         let header = [u64::MAX, compiled.address() as u64];

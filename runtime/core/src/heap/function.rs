@@ -4,7 +4,7 @@ use gbc_heap::{CellType, Heap, Trace, Tracer};
 
 use super::object::ObjectCell;
 use super::{Kind, Object, Scope};
-use crate::{Args, Code, Completion, Shape, Value, Vm};
+use crate::{Code, Completion, Shape, Value, Vm};
 
 /// Calls `callee` with `count` values at `args`, which must stay unchanged and visible to the collector until
 /// it returns. `new_target` is undefined for a plain call. For `new`, the caller creates the `this` of a base
@@ -85,25 +85,5 @@ impl Object {
     #[inline(always)]
     pub fn as_closure(self) -> Option<Closure> {
         Value::from(self).as_closure()
-    }
-}
-
-impl Vm {
-    /// The [`Entry`] of every native function.
-    ///
-    /// # Safety
-    /// As for [`Entry`]. `callee` must be a native function.
-    pub unsafe extern "C" fn native_entry(
-        &self,
-        callee: Object,
-        this: Value,
-        args: *const Value,
-        count: usize,
-        new_target: Value,
-    ) -> Completion {
-        // SAFETY: the caller's contract.
-        let (native, values) =
-            unsafe { (callee.as_native().unwrap_unchecked(), std::slice::from_raw_parts(args, count)) };
-        Args::invoke(self, native, this, values, new_target)
     }
 }

@@ -114,6 +114,12 @@ impl Scope {
 }
 
 impl Value {
+    /// For compiled code, which keeps scopes among its values.
+    pub fn as_scope(self) -> Option<Scope> {
+        // SAFETY: a cell's kind says what its layout is.
+        self.as_cell().filter(|cell| cell.kind == Kind::Scope as u8).map(|cell| Scope(unsafe { cell.cast() }))
+    }
+
     /// Whether a variable with this value has yet to be given one.
     #[inline(always)]
     pub fn is_unset(self) -> bool {

@@ -34,15 +34,15 @@ impl Vm {
         object
     }
 
-    /// `CreateMappedArgumentsObject`
+    /// `CreateMappedArgumentsObject`. An element whose slot is `u32::MAX` aliases nothing.
     pub fn new_mapped_arguments(
         &self,
         values: &[Value],
         callee: Closure,
         scope: Option<Scope>,
-        slots: impl Iterator<Item = Option<u32>>,
+        slots: &[u32],
     ) -> Completion<Object> {
-        let data = MappedArguments { scope, slots: slots.take(values.len()).map(Cell::new).collect() };
+        let data = MappedArguments { scope, slots: slots.iter().take(values.len()).map(|&slot| Cell::new((slot != u32::MAX).then_some(slot))).collect() };
         let object = self
             .new_exotic(Some(self.intrinsic(Intrinsic::ObjectPrototype)), Kind::IndexExotic, data)
             .object();

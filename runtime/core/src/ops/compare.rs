@@ -155,3 +155,10 @@ pub fn compare(vm: &Vm, comparison: Comparison, left: Value, right: Value) -> Co
     let (left, right) = (left.to_primitive(vm, Hint::Number)?, right.to_primitive(vm, Hint::Number)?);
     Ok(order_primitives(vm, left, right)?.is_some_and(accepts))
 }
+
+/// Which entry of a `Switch` table that starts at `low` the value would select.
+#[inline(always)]
+pub fn switch_index(value: Value, low: i32) -> Option<usize> {
+    let int = value.as_int().or_else(|| Value::number(value.as_number()? + 0.0).as_int())?;
+    usize::try_from(i64::from(int) - i64::from(low)).ok()
+}

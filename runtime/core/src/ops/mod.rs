@@ -10,6 +10,6 @@ mod runtime;
 mod script;
 
 pub use arithmetic::{Binary, Unary, concat, pow, rem};
-pub use compare::{compare, ordinary_has_instance};
+pub use compare::{compare, ordinary_has_instance, switch_index};
 pub use for_in::Enumerator;
 pub use runtime::run;

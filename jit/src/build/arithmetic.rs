@@ -1,0 +1,303 @@
+//! Arithmetic and comparisons, specialised to the operands that have been seen.
+
+use gbc_bytecode::{Comparison, Src};
+use gbc_core::code::Seen;
+use gbc_core::ops::{Binary, Unary};
+
+use super::Builder;
+use crate::helper;
+use crate::ir::*;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Operands {
+    Ints,
+    Numbers,
+    /// Numbers, booleans, undefined and null.
+    Coercible,
+    Other,
+}
+
+impl Builder<'_> {
+    /// The feedback of the current instruction, widened by what is known of its operands here.
+    fn seen_with(&self, operands: &[Node]) -> Seen {
+        let kinds = [
+            (Type::DOUBLE, Seen::DOUBLE),
+            (Type::STRING, Seen::STRING),
+            (Type::BIGINT, Seen::BIGINT),
+            (Type::OBJECT, Seen::REFERENCE),
+            (Type::NULLISH | Type::BOOLEAN, Seen::ODDBALL),
+        ];
+        let known = |&operand: &Node| match self.out.graph[operand].op {
+            Op::Float(_) => Some(Seen::DOUBLE),
+            _ => kinds.iter().find(|(ty, _)| ty.contains(self.ty(operand))).map(|&(_, seen)| seen),
+        };
+        let widening = match self.failures() {
+            0 => Seen::empty(),
+            1 if !self.pc().seen().is_empty() => Seen::empty(),
+            1 | 2 => Seen::DOUBLE | Seen::OVERFLOW,
+            _ => Seen::all(),
+        };
+        operands.iter().filter_map(known).fold(self.pc().seen() | widening, Seen::union)
+    }
+
+    fn classify(seen: Seen) -> Operands {
+        match seen - Seen::OVERFLOW - Seen::INT {
+            rest if rest.is_empty() => Operands::Ints,
+            Seen::DOUBLE => Operands::Numbers,
+            rest if (Seen::DOUBLE | Seen::ODDBALL).contains(rest) => Operands::Coercible,
+            _ => Operands::Other,
+        }
+    }
+
+    pub(super) fn as_int(&mut self, value: Node) -> Node {
+        let int = self.speculate(Op::ToInt, &[value], Rep::Int, Type::INT);
+        self.refine(value, int);
+        int
+    }
+
+    pub(super) fn as_float(&mut self, value: Node) -> Node {
+        self.speculate(Op::ToFloat, &[value], Rep::Float, Type::NUMBER)
+    }
+
+    /// `ToInt32` of a number. Sums of a few int32s are exact as doubles, so they may as well wrap at once.
+    pub(super) fn truncate(&mut self, value: Node) -> Node {
+        match (self.out.graph[value].op, self.out.graph[value].args.clone()) {
+            (Op::FloatOp(operator @ (FloatOp::Add | FloatOp::Sub)), args)
+                if self.is_sum_of_ints(value, 8) =>
+            {
+                let (left, right) = (self.truncate(args[0]), self.truncate(args[1]));
+                self.int_op(if operator == FloatOp::Add { IntOp::Add } else { IntOp::Sub }, left, right)
+            }
+            _ => self.speculate(Op::Truncate, &[value], Rep::Int, Type::INT),
+        }
+    }
+
+    fn is_sum_of_ints(&self, value: Node, depth: u32) -> bool {
+        let Inst { op, args, .. } = &self.out.graph[value];
+        match op {
+            Op::FloatOp(FloatOp::Add | FloatOp::Sub) => {
+                depth > 0 && args.iter().all(|&arg| self.is_sum_of_ints(arg, depth - 1))
+            }
+            Op::ToFloat => self.out.graph[args[0]].rep == Rep::Int,
+            Op::Float(bits) => {
+                f64::from_bits(*bits).fract() == 0.0 && f64::from_bits(*bits).abs() <= u32::MAX.into()
+            }
+            _ => *op == Op::UnsignedToFloat,
+        }
+    }
+
+    fn numeric(&mut self, operands: Operands, value: Node) -> Node {
+        match operands {
+            Operands::Ints => self.as_int(value),
+            Operands::Coercible if !Type::NUMBER.contains(self.ty(value)) => {
+                let is_number = self.is(value, Type::NUMBER);
+                self.choose(
+                    is_number,
+                    |_| value,
+                    |this| {
+                        this.guard_type_is_not(value, Type::CELL);
+                        let (truthy, is_nan) = (this.test(Op::Truthy, &[value]), this.is(value, Type::UNSET));
+                        let (one, zero, nan) = (this.int(1), this.int(0), this.constant(f64::NAN));
+                        let bit = this.select(truthy, one, zero);
+                        this.select(is_nan, nan, bit)
+                    },
+                )
+            }
+            _ => value,
+        }
+    }
+
+    pub(super) fn float_op(&mut self, operator: FloatOp, args: &[Node]) -> Node {
+        let args: Args = args.iter().map(|&arg| self.as_float(arg)).collect();
+        // The interpreter leaves these three as doubles, and turns any other whole result into an int32.
+        let ty = if matches!(operator, FloatOp::Add | FloatOp::Sub | FloatOp::Mul) {
+            Type::DOUBLE
+        } else {
+            Type::NUMBER
+        };
+        self.emit(Op::FloatOp(operator), &args, Rep::Float, ty)
+    }
+
+    pub(super) fn checked(&mut self, operator: IntOp, left: Node, right: Node) -> Node {
+        self.speculate(Op::Checked(operator), &[left, right], Rep::Int, Type::INT)
+    }
+
+    pub(super) fn unsigned(&mut self, bits: Node, may_be_large: bool) -> Node {
+        if self.out.graph.is_natural(bits) {
+            return bits;
+        }
+        if may_be_large {
+            return self.emit(Op::UnsignedToFloat, &[bits], Rep::Float, Type::NUMBER);
+        }
+        let zero = self.int(0);
+        self.guard_ints(Relation::LessEqual, zero, bits);
+        bits
+    }
+
+    pub(super) fn binary(&mut self, operator: Binary, lhs: Src, rhs: Src) -> Node {
+        let (left, right) = (self.source(lhs), self.source(rhs));
+        let seen = self.seen_with(&[left, right]);
+        let operands = Self::classify(seen);
+        if operands == Operands::Other || operator == Binary::Pow {
+            return self.other_binary(operator, seen, left, right);
+        }
+        let (left, right) = (self.numeric(operands, left), self.numeric(operands, right));
+        let (int_operator, float_operator) = match operator {
+            Binary::Add => (IntOp::Add, Some(FloatOp::Add)),
+            Binary::Sub => (IntOp::Sub, Some(FloatOp::Sub)),
+            Binary::Mul => (IntOp::Mul, Some(FloatOp::Mul)),
+            Binary::Div => (IntOp::Div, Some(FloatOp::Div)),
+            Binary::Rem | Binary::Pow => (IntOp::Rem, None),
+            Binary::BitAnd => return self.bitwise(IntOp::And, left, right),
+            Binary::BitOr => return self.bitwise(IntOp::Or, left, right),
+            Binary::BitXor => return self.bitwise(IntOp::Xor, left, right),
+            Binary::Shl => return self.bitwise(IntOp::Shl, left, right),
+            Binary::Shr => return self.bitwise(IntOp::Shr, left, right),
+            Binary::UShr => {
+                let bits = self.bitwise(IntOp::UShr, left, right);
+                return self.unsigned(bits, seen.contains(Seen::OVERFLOW));
+            }
+        };
+        match float_operator {
+            _ if operands == Operands::Ints && !seen.contains(Seen::OVERFLOW) => {
+                self.checked(int_operator, left, right)
+            }
+            Some(float_operator) => self.float_op(float_operator, &[left, right]),
+            None => {
+                [left, right].into_iter().for_each(|operand| self.guard_type(operand, Type::NUMBER));
+                self.call_helper(helper!(remainder), CallKind::PURE, &[left, right], Type::NUMBER)
+            }
+        }
+    }
+
+    fn bitwise(&mut self, operator: IntOp, left: Node, right: Node) -> Node {
+        let (left, right) = (self.truncate(left), self.truncate(right));
+        self.int_op(operator, left, right)
+    }
+
+    fn other_binary(&mut self, operator: Binary, seen: Seen, left: Node, right: Node) -> Node {
+        let (code, has_string) =
+            (self.int(operator as i32), [left, right].iter().any(|&it| self.ty(it) == Type::STRING));
+        let (only, helper) = match seen - Seen::OVERFLOW {
+            Seen::STRING if operator == Binary::Add => (Type::STRING, helper!(add_strings)),
+            Seen::BIGINT => (Type::BIGINT, helper!(bigint_binary)),
+            _ => {
+                let ty = if operator == Binary::Add && has_string { Type::STRING } else { Type::BY_CONTENT };
+                return self.generic(helper!(binary), &[left, right, code], ty);
+            }
+        };
+        [left, right].into_iter().for_each(|operand| self.guard_type(operand, only));
+        self.call_helper(helper, CallKind::THROWING, &[left, right, code], only)
+    }
+
+    pub(super) fn unary(&mut self, operator: Unary, value: Node) -> Node {
+        let seen = self.seen_with(&[value]);
+        let operands = Self::classify(seen);
+        if operands == Operands::Other {
+            let code = self.int(operator as i32);
+            return self.generic(helper!(unary), &[value, code], Type::NUMBER | Type::BIGINT);
+        }
+        let (value, is_int) =
+            (self.numeric(operands, value), operands == Operands::Ints && !seen.contains(Seen::OVERFLOW));
+        let step = self.int(if operator == Unary::Increment { 1 } else { -1 });
+        match operator {
+            Unary::BitNot => self.bitwise(IntOp::Xor, value, step),
+            Unary::Negate if is_int => self.checked(IntOp::Mul, value, step),
+            Unary::Negate => self.float_op(FloatOp::Negate, &[value]),
+            Unary::Increment | Unary::Decrement if is_int => self.checked(IntOp::Add, value, step),
+            Unary::Increment | Unary::Decrement => self.float_op(FloatOp::Add, &[value, step]),
+            Unary::ToNumber | Unary::ToNumeric => {
+                self.guard_type(value, Type::NUMBER);
+                value
+            }
+        }
+    }
+
+    pub(super) fn compare(&mut self, comparison: Comparison, left: Node, rhs: Src) -> Node {
+        let right = self.source(rhs);
+        let (relation, first, second) = match comparison {
+            Comparison::StrictEqual | Comparison::LooseEqual => (Relation::Equal, left, right),
+            Comparison::Less => (Relation::Less, left, right),
+            Comparison::LessEqual => (Relation::LessEqual, left, right),
+            Comparison::Greater => (Relation::Less, right, left),
+            Comparison::GreaterEqual => (Relation::LessEqual, right, left),
+        };
+        let (is_strict, seen) = (comparison == Comparison::StrictEqual, self.seen_with(&[left, right]));
+        if is_strict && [left, right].iter().any(|&operand| !self.ty(operand).intersects(Type::BY_CONTENT)) {
+            return self.identical(left, right);
+        }
+        let both_ints = [left, right].iter().all(|&operand| self.out.graph[operand].rep == Rep::Int);
+        let operands = if both_ints { Operands::Ints } else { Self::classify(seen) };
+        if !both_ints && self.pc().seen().is_empty() {
+            if is_strict {
+                return self.test(Op::StrictEqual, &[left, right]);
+            }
+            self.exit_if_unreached(false);
+        }
+        match operands {
+            Operands::Ints => {
+                let (first, second) = (self.as_int(first), self.as_int(second));
+                self.compare_ints(relation, first, second)
+            }
+            Operands::Numbers | Operands::Coercible
+                if operands == Operands::Numbers || relation != Relation::Equal =>
+            {
+                let floats = [first, second].map(|operand| {
+                    let number = self.numeric(operands, operand);
+                    self.as_float(number)
+                });
+                self.test(Op::Compare(relation, Rep::Float), &floats)
+            }
+            _ if is_strict && (Seen::REFERENCE | Seen::ODDBALL).contains(seen) => {
+                self.guard_type_is_not(right, Type::BY_CONTENT);
+                self.identical(left, right)
+            }
+            _ if is_strict => self.test(Op::StrictEqual, &[left, right]),
+            _ if relation == Relation::Equal && (seen == Seen::STRING || seen == Seen::REFERENCE) => {
+                let ty = if seen == Seen::STRING { Type::STRING } else { Type::OBJECT };
+                [left, right].into_iter().for_each(|operand| self.guard_type(operand, ty));
+                if seen == Seen::STRING {
+                    self.test(Op::StrictEqual, &[left, right])
+                } else {
+                    self.identical(left, right)
+                }
+            }
+            _ => {
+                let operands = [left, right, self.int(comparison as i32)];
+                let result = match seen {
+                    Seen::STRING | Seen::BIGINT => {
+                        [left, right]
+                            .into_iter()
+                            .for_each(|operand| self.guard_type_is_not(operand, Type::OBJECT));
+                        self.call_helper(helper!(compare), CallKind::THROWING, &operands, Type::BOOLEAN)
+                    }
+                    _ => self.generic(helper!(compare), &operands, Type::BOOLEAN),
+                };
+                self.test(Op::Truthy, &[result])
+            }
+        }
+    }
+
+    /// The index into a `Switch` table of `length` entries, which is out of range if none is selected.
+    pub(super) fn switch_index(&mut self, value: Node, low: i32, length: usize) -> Node {
+        let offset = |this: &mut Self, value| {
+            let (int, low) = (this.as_int(value), this.int(low));
+            this.int_op(IntOp::Sub, int, low)
+        };
+        // The subtraction wraps, which is harmless unless the table itself does.
+        let wraps = low.checked_add(length as i32).is_none();
+        if self.seen_with(&[value]).is_empty() && !wraps {
+            return offset(self, value);
+        }
+        let is_int = if wraps { self.constant(false) } else { self.is(value, Type::INT) };
+        self.choose(
+            is_int,
+            |this| offset(this, value),
+            |this| {
+                let operands = [value, this.int(low)];
+                let index = this.call_helper(helper!(switch_index), CallKind::PURE, &operands, Type::INT);
+                this.as_int(index)
+            },
+        )
+    }
+}

@@ -1,0 +1,146 @@
+//! Inline allocation of objects, arrays, closures and argument lists.
+
+use gbc_bytecode::{Name, Src, StringIndex};
+use gbc_core::frame::operands::{CellSite, Op as Packed};
+use gbc_core::{Code, Item, Kind, KnownShape, Shape, Value, layout};
+
+use super::Builder;
+use crate::helper;
+use crate::ir::*;
+use crate::machine::Helper;
+
+impl Builder<'_> {
+    pub(super) fn initialize(&mut self, region: Region, width: Width, cell: Node, offset: i32, value: Node) {
+        self.emit(
+            Op::Initialize(Access::new(region, width, offset)),
+            &[cell, value],
+            Rep::None,
+            Type::empty(),
+        );
+    }
+
+    /// A cell with its header. `id` is that of its shape.
+    pub(super) fn allocate(&mut self, size: i32, id: Node, kind: Kind) -> Node {
+        let cell = self.emit(Op::Allocate(size as u32), &[], Rep::Tagged, Type::of_kind(kind));
+        let rest = self.int(kind as i32);
+        self.initialize(Region::Shape, Width::I32, cell, layout::SHAPE, id);
+        self.initialize(Region::Immutable, Width::I32, cell, layout::KIND, rest);
+        cell
+    }
+
+    fn allocate_object(&mut self, size: i32, shape: Shape) -> Node {
+        let (id, null) = (self.cell_id(shape), self.null_pointer());
+        let object = self.allocate(size, id, shape.kind);
+        self.initialize(Region::Storage, Width::Raw, object, layout::OBJECT_SLOTS, null);
+        object
+    }
+
+    /// Evaluates conditions among `values`, since nothing may allocate while a cell is being filled.
+    fn settled(&mut self, values: &[Node]) -> Vec<Node> {
+        let settle = |&value: &Node| match self.out.graph[value].op.is_condition() {
+            true => self.append(Op::Evaluate, &[value], Rep::Bool, Type::BOOLEAN, None),
+            false => value,
+        };
+        values.iter().map(settle).collect()
+    }
+
+    pub(super) fn new_object(&mut self, shape: Shape, values: &[Node]) -> Node {
+        if shape.slot_count() > shape.inline_capacity() {
+            let shape = self.constant(shape.pack());
+            return self.call_with_list(
+                helper!(new_object),
+                CallKind::PURE,
+                &[shape],
+                values,
+                Type::OTHER_OBJECT,
+            );
+        }
+        let values = self.settled(values);
+        let object = self.allocate_object(layout::OBJECT_SIZE + shape.inline_capacity() as i32 * 8, shape);
+        (0..).zip(values).for_each(|(slot, value)| {
+            self.initialize(Region::Slot, Width::Tagged, object, layout::OBJECT_SIZE + slot * 8, value)
+        });
+        object
+    }
+
+    pub(super) fn new_literal(&mut self, site: &CellSite, spare: u32, fields: &[(Name, Src)]) -> Node {
+        let (vm, unit) = (self.vm, self.frame.code.unit);
+        let shape = vm.site_shape(site, || {
+            vm.literal_shape(fields.iter().map(|(name, _)| unit.key(vm, StringIndex(name.0))), spare)
+        });
+        let values: Vec<_> = fields.iter().map(|&(_, value)| self.source(value)).collect();
+        self.new_object(shape, &values)
+    }
+
+    pub(super) fn new_array(&mut self, values: &[Node]) -> Node {
+        let capacity = if values.is_empty() { 4 } else { values.len().next_multiple_of(2) as i32 };
+        if capacity > layout::MAX_INLINE_ELEMENTS {
+            return self.call_with_list(helper!(new_array), CallKind::PURE, &[], values, Type::ARRAY);
+        }
+        let values = self.settled(values);
+        let array = self
+            .allocate_object(layout::ELEMENTS_SIZE + capacity * 8, self.vm.known_shape(KnownShape::Array));
+        let data = self.emit(Op::Offset(layout::ELEMENTS_SIZE), &[array], Rep::Raw, Type::INTERNAL);
+        let (length, room, hole) =
+            (self.int(values.len() as i32), self.int(capacity), self.constant(Value::HOLE));
+        self.initialize(Region::Array, Width::Raw, array, layout::ELEMENTS_DATA, data);
+        self.initialize(Region::Length, Width::I32, array, layout::ELEMENTS_LENGTH, length);
+        self.initialize(Region::Array, Width::I32, array, layout::ELEMENTS_CAPACITY, room);
+        for index in 0..capacity {
+            let operands = [data, self.int(index), values.get(index as usize).copied().unwrap_or(hole)];
+            self.emit(
+                Op::Initialize(Access::new(Region::Element, Width::Tagged, 0)),
+                &operands,
+                Rep::None,
+                Type::empty(),
+            );
+        }
+        array
+    }
+
+    pub(super) fn new_closure(&mut self, code: Code) -> Node {
+        let (code_node, scope) = (self.constant(code.pack()), self.frame.env.scope);
+        let closure = self.allocate_object(layout::CLOSURE_SIZE, code.closure_shape);
+        self.initialize(Region::Immutable, Width::Tagged, closure, layout::CLOSURE_CODE, code_node);
+        self.initialize(Region::Immutable, Width::Tagged, closure, layout::CLOSURE_SCOPE, scope);
+        self.closures.insert(closure, (code, scope));
+        closure
+    }
+
+    /// Calls a helper whose last parameters are the frame's arguments.
+    fn call_with_arguments(&mut self, helper: Helper, kind: CallKind, operands: &[Node], ty: Type) -> Node {
+        match self.frame.arguments.clone() {
+            Some(arguments) => self.call_with_list(helper, kind, operands, &arguments, ty),
+            None if self.is_entered_within => self.exit(ExitKind::Guard),
+            None => {
+                let incoming =
+                    [Parameter::Arguments, Parameter::Count].map(|which| self.raw_parameter(which));
+                self.call_helper(helper, kind, &[operands, &incoming].concat(), ty)
+            }
+        }
+    }
+
+    pub(super) fn new_rest(&mut self, skip: u32) -> Node {
+        if let Some(arguments) = self.frame.arguments.clone() {
+            return self.new_array(arguments.get(skip as usize..).unwrap_or_default());
+        }
+        let skip = self.int(skip as i32);
+        self.call_with_arguments(helper!(new_rest), CallKind::PURE, &[skip], Type::ARRAY)
+    }
+
+    pub(super) fn new_arguments(&mut self, sloppy: bool) -> Node {
+        let callee = if sloppy { self.frame.closure } else { self.null_pointer() };
+        self.call_with_arguments(helper!(new_arguments), CallKind::PURE, &[callee], Type::OTHER_OBJECT)
+    }
+
+    pub(super) fn new_mapped_arguments(&mut self) -> Node {
+        let op: &Packed = self.pc().op();
+        let operands = [self.address_of(op), self.frame.closure, self.frame.env.scope];
+        self.call_with_arguments(
+            helper!(new_mapped_arguments),
+            CallKind::THROWING,
+            &operands,
+            Type::OTHER_OBJECT,
+        )
+    }
+}

@@ -1,0 +1,205 @@
+//! Built-in functions whose common case is inline code.
+
+use gbc_core::code::Receivers;
+use gbc_core::{ElementsFlags, Intrinsic, Object, Protector, Value, layout};
+
+use super::Builder;
+use crate::ir::*;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Inline {
+    Rounding(FloatOp),
+    Unary(FloatOp),
+    Round,
+    Abs,
+    Extreme(IntOp, FloatOp),
+    Imul,
+    Clz32,
+    CharCodeAt,
+    CodePointAt,
+    CharAt,
+    FromCharCode,
+    Push,
+    Pop,
+    IsArray,
+    TypedLength,
+    Call,
+}
+
+pub(super) fn of(function: Object) -> Option<Inline> {
+    let function = function.as_native()?;
+    Some(match (function.owner.get()?, function.native.name) {
+        (Intrinsic::Math, "floor") => Inline::Rounding(FloatOp::Floor),
+        (Intrinsic::Math, "ceil") => Inline::Rounding(FloatOp::Ceil),
+        (Intrinsic::Math, "trunc") => Inline::Rounding(FloatOp::Trunc),
+        (Intrinsic::Math, "round") => Inline::Round,
+        (Intrinsic::Math, "sqrt") => Inline::Unary(FloatOp::Sqrt),
+        (Intrinsic::Math, "fround") => Inline::Unary(FloatOp::Fround),
+        (Intrinsic::Math, "abs") => Inline::Abs,
+        (Intrinsic::Math, "min") => Inline::Extreme(IntOp::Min, FloatOp::Min),
+        (Intrinsic::Math, "max") => Inline::Extreme(IntOp::Max, FloatOp::Max),
+        (Intrinsic::Math, "imul") => Inline::Imul,
+        (Intrinsic::Math, "clz32") => Inline::Clz32,
+        (Intrinsic::StringPrototype, "charCodeAt") => Inline::CharCodeAt,
+        (Intrinsic::StringPrototype, "codePointAt") => Inline::CodePointAt,
+        (Intrinsic::StringPrototype, "charAt") => Inline::CharAt,
+        (Intrinsic::String, "fromCharCode") => Inline::FromCharCode,
+        (Intrinsic::ArrayPrototype, "push") => Inline::Push,
+        (Intrinsic::ArrayPrototype, "pop") => Inline::Pop,
+        (Intrinsic::Array, "isArray") => Inline::IsArray,
+        (Intrinsic::TypedArrayPrototype, "length") => Inline::TypedLength,
+        (Intrinsic::FunctionPrototype, "call") => Inline::Call,
+        _ => return None,
+    })
+}
+
+impl Builder<'_> {
+    /// The first attempt bets on int32s and indexes in range, the second does not, and the third is a call.
+    pub(super) fn intrinsic(
+        &mut self,
+        function: Object,
+        this: Node,
+        args: &[Node],
+        frequency: f32,
+    ) -> Option<Node> {
+        let inline = of(function)
+            .filter(|_| function.as_native().is_some_and(|native| native.realm == self.vm.main_realm()))?;
+        let is_optimistic = self.failures() == 0;
+        if inline == Inline::Call && (is_optimistic || Type::CALLABLE.contains(self.ty(this))) {
+            self.guard_type(this, Type::CALLABLE);
+            let receiver = args.first().copied().unwrap_or_else(|| self.undefined());
+            return Some(self.call(this, receiver, args.get(1..).unwrap_or_default(), frequency));
+        }
+        if self.failures() >= 2 {
+            return None;
+        }
+        let is_int = |builder: &Self, arg: Node| match builder.out.graph[arg].rep {
+            Rep::Tagged => is_optimistic,
+            rep => rep == Rep::Int,
+        };
+        Some(match (inline, args) {
+            (Inline::Rounding(_) | Inline::Round, &[value]) if self.out.graph[value].rep == Rep::Int => value,
+            (Inline::Rounding(operator), &[value]) => {
+                let rounded = self.float_op(operator, &[value]);
+                if is_optimistic { self.as_int(rounded) } else { rounded }
+            }
+            (Inline::Round, &[value]) => {
+                let rounded = self.round(value);
+                if is_optimistic { self.as_int(rounded) } else { rounded }
+            }
+            (Inline::Unary(operator), &[value]) => self.float_op(operator, &[value]),
+            (Inline::Abs, &[value]) if is_int(self, value) && is_optimistic => {
+                let (value, zero) = (self.as_int(value), self.int(0));
+                let negated = self.checked(IntOp::Sub, zero, value);
+                self.int_op(IntOp::Max, value, negated)
+            }
+            (Inline::Abs, &[value]) => self.float_op(FloatOp::Abs, &[value]),
+            (Inline::Extreme(operator, _), &[left, right]) if is_int(self, left) && is_int(self, right) => {
+                let (left, right) = (self.as_int(left), self.as_int(right));
+                self.int_op(operator, left, right)
+            }
+            (Inline::Extreme(_, operator), &[left, right]) => self.float_op(operator, &[left, right]),
+            (Inline::Imul, &[left, right]) => {
+                let (left, right) = (self.truncate(left), self.truncate(right));
+                self.int_op(IntOp::Mul, left, right)
+            }
+            (Inline::Clz32, &[value]) => {
+                let value = self.truncate(value);
+                self.emit(Op::IntOp(IntOp::Clz), &[value], Rep::Int, Type::INT)
+            }
+            (Inline::CharCodeAt | Inline::CodePointAt | Inline::CharAt, &[index]) => {
+                self.character(inline, this, index, is_optimistic)
+            }
+            (Inline::FromCharCode, &[unit]) => {
+                let (unit, mask) = (self.truncate(unit), self.int(0xffff));
+                let unit = self.int_op(IntOp::And, unit, mask);
+                self.unit_string(unit)
+            }
+            (Inline::Push, &[value]) if self.protected_by(Protector::Holes) => {
+                let length = self.plain_array_length(this);
+                self.write_growing(this, length, value, true)
+            }
+            (Inline::Pop, []) if self.protected_by(Protector::Holes) => self.pop(this),
+            (Inline::IsArray, &[value]) => {
+                let may_be_proxy = self.has_kind(value, gbc_core::Kind::Exotic);
+                self.guard_that(may_be_proxy, false);
+                self.is(value, Type::ARRAY)
+            }
+            (Inline::TypedLength, []) if is_optimistic && self.protected_by(Protector::Buffers) => {
+                self.typed_array_length(this)
+            }
+            _ => return None,
+        })
+    }
+
+    /// `ceil(x)`, less one if that is more than half away.
+    fn round(&mut self, value: Node) -> Node {
+        let (value, half, one) = (self.as_float(value), self.constant(0.5), self.int(1));
+        let up = self.float_op(FloatOp::Ceil, &[value]);
+        let (middle, down) =
+            (self.float_op(FloatOp::Sub, &[up, half]), self.float_op(FloatOp::Sub, &[up, one]));
+        let is_below = self.test(Op::Compare(Relation::Less, Rep::Float), &[value, middle]);
+        self.select(is_below, down, up)
+    }
+
+    fn character(&mut self, inline: Inline, string: Node, index: Node, is_optimistic: bool) -> Node {
+        self.guard_type(string, Type::STRING);
+        let (index, length) = (self.as_index(index, !is_optimistic), self.string_length(string));
+        let within = self.compare_ints(Relation::Below, index, length);
+        let inside = |this: &mut Self| {
+            let unit = this.char_code(string, index);
+            if inline == Inline::CodePointAt {
+                let first_surrogate = this.int(0xd800);
+                this.guard_ints(Relation::Less, unit, first_surrogate);
+            }
+            if inline == Inline::CharAt { this.unit_string(unit) } else { unit }
+        };
+        if is_optimistic {
+            self.guard(within);
+            return inside(self);
+        }
+        let outside = match inline {
+            Inline::CharAt => self.constant(self.vm.empty_string()),
+            Inline::CodePointAt => self.undefined(),
+            // Tagged, so that the code units that it joins stay int32s.
+            _ => self.out.graph.constant(Op::Bits(Value::NAN.bits()), Rep::Tagged, Type::DOUBLE),
+        };
+        self.choose(within, inside, |_| outside)
+    }
+
+    fn plain_array_length(&mut self, array: Node) -> Node {
+        self.guard_type(array, Type::ARRAY);
+        self.guard_flags_clear(array, ElementsFlags::all());
+        self.array_length(array)
+    }
+
+    fn pop(&mut self, array: Node) -> Node {
+        let (length, zero, one) = (self.plain_array_length(array), self.int(0), self.int(1));
+        let is_empty = self.compare_ints(Relation::Equal, length, zero);
+        self.choose(is_empty, Self::undefined, |this| {
+            let (last, hole) = (this.int_op(IntOp::Sub, length, one), this.constant(Value::HOLE));
+            let value = this.present_element(array, last);
+            this.write_element(array, last, hole);
+            this.store(Region::Length, Width::I32, array, layout::ELEMENTS_LENGTH, last);
+            value
+        })
+    }
+
+    fn typed_array_length(&mut self, array: Node) -> Node {
+        self.guard_type(array, Type::CELL);
+        let (kind, first) = (
+            self.load(Region::Immutable, Width::U8, array, layout::KIND),
+            self.int(gbc_core::Kind::Int8Array as i32),
+        );
+        let (place, count, zero) = (
+            self.int_op(IntOp::Sub, kind, first),
+            self.int(Receivers::TYPED_ARRAYS.bits().count_ones() as i32),
+            self.int(0),
+        );
+        self.guard_ints(Relation::Below, place, count);
+        // Zero may be the length of a view of a resizable buffer that has elements.
+        let length = self.typed_length(array);
+        self.guard_ints(Relation::Less, zero, length);
+        length
+    }
+}

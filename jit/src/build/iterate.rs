@@ -1,0 +1,112 @@
+//! Iteration and suspension.
+
+use gbc_bytecode::Out;
+use gbc_core::code::Seen;
+use gbc_core::{CoroutineState, KnownShape, Protector, layout};
+
+use super::Builder;
+use crate::helper;
+use crate::ir::*;
+
+impl Builder<'_> {
+    fn second_result(&mut self) -> Node {
+        let vm = self.raw_parameter(Parameter::Vm);
+        self.load_value(Region::Volatile, vm, layout::VM_SECOND_RESULT)
+    }
+
+    pub(super) fn iter_open(&mut self, iterator: Out, next: Out, iterable: Node) {
+        let seen = self.pc().seen();
+        self.exit_if_unreached(!seen.is_empty());
+        let (first, second) =
+            if seen == Seen::INT && self.failures() == 0 && self.protected_by(Protector::ArrayIteration) {
+                // The shape settles the prototype, and that there is no own iterator.
+                self.guard_type(iterable, Type::CELL);
+                let (actual, expected) =
+                    (self.shape_of(iterable), self.cell_id(self.vm.known_shape(KnownShape::Array)));
+                self.guard_ints(Relation::Equal, actual, expected);
+                (iterable, self.int(0))
+            } else {
+                (self.generic(helper!(iter_open), &[iterable], Type::OBJECT), self.second_result())
+            };
+        self.set(iterator, first);
+        self.set(next, second);
+    }
+
+    /// Where `is_done` holds, clears these registers and jumps.
+    fn finish_if(&mut self, is_done: Node, cleared: &[u32], target: u32) {
+        let (before, undefined) = (self.frame.env.clone(), self.undefined());
+        cleared.iter().for_each(|&register| self.set(Out(register), undefined));
+        self.jump_if(is_done, true, target);
+        self.frame.env = before;
+    }
+
+    pub(super) fn iter_next(&mut self, dst: Out, iterator: u32, next: u32, done: u32) {
+        let (seen, array) = (self.pc().seen(), self.register(iterator));
+        if seen.contains(Seen::ODDBALL) || self.ty(array) == Type::UNDEFINED {
+            let is_done = self.is(array, Type::UNDEFINED);
+            self.finish_if(is_done, &[dst.0], done);
+        }
+        let is_index = self.out.graph[self.register(next)].rep == Rep::Int;
+        if (seen - Seen::ODDBALL == Seen::INT || is_index) && self.failures() == 0 {
+            self.guard_type(array, Type::ARRAY);
+            let (index, length, one) =
+                (self.as_int(self.register(next)), self.array_length(array), self.int(1));
+            let has_more = self.compare_ints(Relation::Below, index, length);
+            let is_done = self.test(Op::Not, &[has_more]);
+            self.finish_if(is_done, &[iterator, dst.0], done);
+            let (value, following) =
+                (self.present_element(array, index), self.int_op(IntOp::Add, index, one));
+            self.set(Out(next), following);
+            return self.set(dst, value);
+        }
+        let value = self.generic(helper!(iter_next), &[array, self.register(next)], Type::ANY | Type::HOLE);
+        let (following, is_done) = (self.second_result(), self.is(value, Type::HOLE));
+        self.set(Out(next), following);
+        self.finish_if(is_done, &[iterator, dst.0], done);
+        self.set(dst, value);
+    }
+
+    pub(super) fn iter_close(&mut self, iterator: Node, next: Node, quiet: bool) {
+        let (mut closed, is_done) = (self.new_join(), self.is(iterator, Type::UNDEFINED));
+        self.case(&mut closed, is_done, |_| iterator);
+        if self.protected_by(Protector::ArrayIteration) {
+            let walks_an_array = self.is(next, Type::INT);
+            self.case(&mut closed, walks_an_array, |_| iterator);
+        }
+        self.otherwise(closed, |this| {
+            let quiet = this.int(quiet.into());
+            this.generic(helper!(iter_close), &[iterator, next, quiet], Type::ANY);
+            iterator
+        });
+    }
+
+    pub(super) fn for_in_next(&mut self, dst: Out, enumerator: Node, done: u32) {
+        let key = self.generic(helper!(for_in_next), &[enumerator], Type::STRING | Type::HOLE);
+        let is_done = self.is(key, Type::HOLE);
+        self.finish_if(is_done, &[dst.0], done);
+        self.set(dst, key);
+    }
+
+    /// Saves the frame and returns. The code after the instruction is compiled when it is resumed often.
+    pub(super) fn suspend(&mut self, coroutine: Node, state: CoroutineState, value: Node) {
+        let mut list = vec![self.undefined(); self.frame.code.registers as usize];
+        for register in self.frame.analysis.live_during(self.frame.index) {
+            list[register as usize] = self.register(register);
+        }
+        list.extend([coroutine, value, self.int(state as i32)]);
+        let operands = [
+            self.frame.closure,
+            self.frame.env.scope,
+            self.int(self.frame.body.stream.position_of(self.frame.index) as i32),
+        ];
+        // Awaiting can run script and invalidate this code, but it ends here: coroutines are never inlined.
+        let result = self.call_with_list(
+            helper!(suspend),
+            CallKind::THROWING.writing(Writes::EVERYTHING),
+            &operands,
+            &list,
+            Type::ANY,
+        );
+        self.return_value(result);
+    }
+}

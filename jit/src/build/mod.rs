@@ -1,0 +1,215 @@
+//! Turns bytecode and feedback into a graph. This is the only stage that looks at the heap.
+
+mod analysis;
+mod arithmetic;
+mod call;
+mod control;
+mod create;
+mod element;
+mod emit;
+mod instruction;
+mod intrinsic;
+mod iterate;
+mod link;
+mod property;
+mod variable;
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use analysis::Analysis;
+use gbc_core::code::{Body, InlineFrame, Position};
+use gbc_core::*;
+pub use link::Links;
+use rustc_hash::FxHashMap;
+
+use crate::history::History;
+use crate::ir::{Block, End, FrameLayout, Graph, Node, Op, Parameter, Rep, State, Type};
+
+pub struct Built {
+    pub graph: Graph,
+    pub links: Links,
+    pub assumptions: Vec<Assumption>,
+    pub frames: Vec<InlineFrame>,
+    /// The instructions that became generic calls, with the reason for each.
+    pub fallbacks: Vec<(&'static str, Code, Position)>,
+}
+
+/// The interpreter's state at one point of one frame.
+#[derive(Clone)]
+struct Env {
+    registers: Vec<Node>,
+    scope: Node,
+    scope_info: Option<ScopeInfo>,
+}
+
+/// The edges that lead to a block, each with what it carries.
+struct Join<T> {
+    block: Block,
+    inputs: Vec<T>,
+}
+
+/// The function being compiled, or one that is being inlined into it.
+struct Frame {
+    code: Code,
+    body: Gc<Managed<Body>>,
+    analysis: Rc<Analysis>,
+    closure: Node,
+    outer_scope: Node,
+    new_target: Node,
+    /// The arguments of an inlined call.
+    arguments: Option<Vec<Node>>,
+    /// The `this` of an inlined `new`.
+    constructed: Option<Node>,
+    /// The state of the frames that it is inlined into.
+    callers: Option<(Arc<FrameLayout>, Vec<Node>)>,
+    /// How many of the root's calls reach it, as far as is known.
+    frequency: f32,
+    env: Env,
+    index: u32,
+    pending: BTreeMap<u32, Join<Env>>,
+    open_loops: Vec<control::OpenLoop>,
+    returns: Option<Join<Node>>,
+    /// The state before the current instruction, once something has needed it.
+    checkpoint: Option<State>,
+}
+
+struct Builder<'a> {
+    vm: &'a Vm,
+    history: &'a History,
+    out: Built,
+    /// `None` where control cannot reach.
+    block: Option<Block>,
+    frame: Frame,
+    /// The functions that the current frame is inlined into.
+    inline_stack: Vec<Code>,
+    analyses: FxHashMap<Code, Option<Rc<Analysis>>>,
+    /// How many more instructions may be inlined.
+    budget: usize,
+    /// The function and the scope of each closure that the graph makes.
+    closures: FxHashMap<Node, (Code, Node)>,
+    /// The parent of each scope that the graph makes.
+    scope_parents: FxHashMap<Node, Node>,
+    /// How often the root's code has been thrown away. It speculates less each time.
+    setbacks: u8,
+    is_entered_within: bool,
+    /// Whether other paths through the current instruction bypass the current block.
+    is_in_diamond: bool,
+}
+
+/// Builds the graph of `closure` from its start, or from a position whose current scope is given.
+pub fn build(
+    vm: &Vm,
+    history: &History,
+    closure: Closure,
+    start: Option<(Position, Option<Scope>)>,
+    describe: bool,
+) -> Result<Built, &'static str> {
+    let code = closure.code();
+    let (body, analysis) = (code.body().ok_or("it has never run")?, Rc::new(Analysis::new(vm, code)?));
+    let mut graph = Graph::default();
+    let entry = graph.add_block();
+    graph.order.push(entry);
+    let mut parameter = |which, ty| graph.constant(Op::Parameter(which), Rep::Tagged, ty);
+    let (callee, new_target) = (
+        parameter(Parameter::Callee, Type::CLOSURE),
+        parameter(Parameter::NewTarget, Type::OBJECT | Type::UNDEFINED),
+    );
+    let this = parameter(Parameter::This, if start.is_some() { Type::INTERNAL } else { Type::ANY });
+    let mut builder = Builder {
+        vm,
+        history,
+        out: Built {
+            graph,
+            links: Links::new(vm, describe),
+            assumptions: Vec::new(),
+            frames: Vec::new(),
+            fallbacks: Vec::new(),
+        },
+        block: Some(entry),
+        frame: Frame::new(code, body, analysis.clone(), callee, callee, new_target),
+        inline_stack: Vec::new(),
+        analyses: FxHashMap::from_iter([(code, Some(analysis))]),
+        budget: call::INLINING_BUDGET,
+        closures: FxHashMap::default(),
+        scope_parents: FxHashMap::default(),
+        setbacks: body.invalidations.get(),
+        is_entered_within: start.is_some(),
+        is_in_diamond: false,
+    };
+    builder.enter(
+        this,
+        start.map(|(position, scope)| (body.stream.instruction_at(position), scope.map(Scope::info))),
+    );
+    builder.run();
+    builder.out.graph.link_names = builder.out.links.take_names();
+    Ok(builder.out)
+}
+
+impl Frame {
+    fn new(
+        code: Code,
+        body: Gc<Managed<Body>>,
+        analysis: Rc<Analysis>,
+        closure: Node,
+        scope: Node,
+        new_target: Node,
+    ) -> Self {
+        Self {
+            code,
+            body,
+            analysis,
+            closure,
+            outer_scope: scope,
+            new_target,
+            arguments: None,
+            constructed: None,
+            callers: None,
+            frequency: 1.0,
+            env: Env { registers: Vec::new(), scope, scope_info: code.outer_scope() },
+            index: 0,
+            pending: BTreeMap::new(),
+            open_loops: Vec::new(),
+            returns: None,
+            checkpoint: None,
+        }
+    }
+}
+
+impl Builder<'_> {
+    /// Sets up the root frame from the parameters of the machine function.
+    fn enter(&mut self, this: Node, start: Option<(u32, Option<ScopeInfo>)>) {
+        let (code, analysis, undefined) = (self.frame.code, self.frame.analysis.clone(), self.undefined());
+        self.frame.outer_scope = self.closure_scope(self.frame.closure, code);
+        self.frame.env.scope = self.frame.outer_scope;
+        self.frame.env.registers = vec![undefined; code.registers as usize];
+        let Some((index, scope_info)) = start else {
+            self.frame.env.registers[0] = this;
+            for register in
+                analysis.live_before(0).filter(|register| (1..=code.parameters).contains(register))
+            {
+                let missing = self.links_undefined();
+                self.frame.env.registers[register as usize] =
+                    self.emit(Op::Argument(register - 1), &[missing], Rep::Tagged, Type::ANY);
+            }
+            return;
+        };
+        self.frame.index = index;
+        if scope_info != code.outer_scope() {
+            (self.frame.env.scope, self.frame.env.scope_info) = (this, scope_info);
+        }
+        let registers = self.raw_parameter(Parameter::Arguments);
+        for register in analysis.live_before(index) {
+            self.frame.env.registers[register as usize] =
+                self.load_value(crate::ir::Region::Volatile, registers, register as i32 * 8);
+        }
+    }
+
+    /// Ends the current block.
+    fn end(&mut self, end: End) {
+        if let Some(block) = self.block.take() {
+            self.out.graph[block].end = end;
+        }
+    }
+}

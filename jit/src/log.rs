@@ -1,0 +1,73 @@
+//! The lines of `--jit-log`, and the map that names compiled code for Linux perf.
+
+use std::fmt::Arguments;
+use std::fs::File;
+use std::io::Write;
+
+use gbc_core::code::{Compiled, InlineFrame, Position};
+use gbc_core::{Code, Vm};
+
+use crate::backend::Output;
+use crate::ir::ExitKind;
+
+fn place(code: Code, position: Position) -> String {
+    let module = &code.unit.module;
+    let name = module.string(module.function_header(code.index).name).to_string();
+    let source =
+        code.body().and_then(|body| module.position(code.index, body.stream.instruction_at(position)));
+    let (line, column) = source.map_or((1, 1), |source| (source.line, source.column));
+    format!(
+        "{} ({}:{line}:{column})",
+        if name.is_empty() { "<anonymous>" } else { &name },
+        module.source_path()
+    )
+}
+
+fn title(compiled: Compiled) -> String {
+    let start = place(compiled.code, compiled.position.unwrap_or(0));
+    if compiled.position.is_some() { format!("from within {start}") } else { start }
+}
+
+fn write(line: Arguments) {
+    // A closed stderr is no reason to stop the script.
+    _ = writeln!(std::io::stderr(), "[jit] {line}");
+}
+
+pub fn compiled(vm: &Vm, compiled: Compiled, output: &Output) {
+    if vm.options.jit_log {
+        write(format_args!("compile {}: {} bytes in {:.2?}", title(compiled), output.size, output.time));
+    }
+    if vm.options.perf_map {
+        let map =
+            File::options().create(true).append(true).open(format!("/tmp/perf-{}.map", std::process::id()));
+        let line = format!("{:x} {:x} js {}\n", output.memory.address(), output.size, title(compiled));
+        if let Err(error) = map.and_then(|mut map| map.write_all(line.as_bytes())) {
+            write(format_args!("cannot write the perf map: {error}"));
+        }
+    }
+}
+
+pub fn declined(vm: &Vm, code: Code, reason: &str) {
+    if vm.options.jit_log {
+        write(format_args!("decline {}: {reason}", place(code, 0)));
+    }
+}
+
+pub fn fallbacks(fallbacks: &[(&'static str, Code, Position)]) {
+    fallbacks.iter().for_each(|&(helper, code, position)| {
+        write(format_args!("fallback {}: {helper}", place(code, position)))
+    });
+}
+
+pub fn exit(vm: &Vm, compiled: Compiled, kind: ExitKind, at: InlineFrame) {
+    if let Some(body) = at.code.body().filter(|_| vm.options.jit_log) {
+        let opcode = vm.instructions(at.code)[body.stream.instruction_at(at.position) as usize].opcode();
+        let reason = if kind == ExitKind::Unreached { "had never run" } else { "failed a guard" };
+        let count = crate::driver::history(vm).failures(at.code, at.position).max(1);
+        write(format_args!(
+            "exit {}: {opcode:?} at {} {reason} (#{count})",
+            title(compiled),
+            place(at.code, at.position)
+        ));
+    }
+}

@@ -1,0 +1,145 @@
+//! Deoptimisation: rebuilds the interpreter's frames from those of compiled code.
+
+use gbc_core::code::{Compiled, LinkTable};
+use gbc_core::frame::{CompiledFrame, RebuiltFrame};
+use gbc_core::*;
+
+use super::Installed;
+use crate::ir::{Arguments, ExitKind, FrameLayout, Rep};
+use crate::lower::{Exit, Location};
+
+/// Finishes the call that `record` belongs to, and unlinks it. `result` is that of the call it was making.
+///
+/// # Safety
+/// `record` must head the chain, with the values of the exit at its site in the words that follow it.
+pub(super) unsafe extern "C" fn exit(
+    vm: &Vm,
+    record: *const CompiledFrame,
+    result: Completion,
+) -> Completion {
+    // SAFETY: the caller's contract.
+    let (CompiledFrame { caller, site, .. }, compiled) =
+        unsafe { (record.read(), vm.compiled_with_table((*record).table)) };
+    vm.stack.chain.set(caller);
+    let installed: &Installed = compiled
+        .installed
+        .get()
+        .and_then(|(_, owned)| owned.downcast_ref())
+        .expect("running code is installed");
+    let exit = &installed.exits[&site];
+    let layouts = || std::iter::successors(Some(&*exit.frame), |frame| frame.caller.as_deref());
+    let outcome = match exit.kind {
+        ExitKind::Guard | ExitKind::Unreached => {
+            count_failure(vm, compiled, installed, exit);
+            None
+        }
+        ExitKind::Throw | ExitKind::AfterCall => Some(result),
+    };
+    let catches = |frame: &FrameLayout| {
+        let place = compiled.frames[frame.site as usize];
+        place.code.body().is_some_and(|body| body.catch_at(place.position).is_some())
+    };
+    if outcome == Some(Err(Thrown)) && !layouts().any(catches) {
+        return Err(Thrown);
+    }
+
+    // SAFETY: the caller's contract; a link lies in the code's table.
+    let mut words = exit.locations.iter().map(|&location| unsafe {
+        match location {
+            Location::Bits(bits) => bits,
+            Location::Link(index) => {
+                *((vm.base() + compiled.table.offset(LinkTable::FIRST_LINK + index) as usize) as *const u64)
+            }
+            Location::Slot(slot, rep) => {
+                let word = record.add(1).cast::<u64>().add(slot as usize);
+                match rep {
+                    Rep::Int => Value::int(word.cast::<i32>().read()).bits(),
+                    Rep::Float => Value::number(word.cast::<f64>().read()).bits(),
+                    Rep::Bool => Value::boolean(word.cast::<u8>().read() != 0).bits(),
+                    Rep::Tagged | Rep::Raw | Rep::None => word.read(),
+                }
+            }
+        }
+    });
+    // The slots keep every value alive, and the list keeps the arrays.
+    let (arrays, mut layouts): (_, Vec<_>) = (List::new(vm), layouts().collect());
+    layouts.reverse();
+    // SAFETY: the builder listed the values of each frame in this order.
+    let frames: Vec<_> = layouts
+        .into_iter()
+        .map(|layout| unsafe { rebuild(vm, compiled, layout, &mut words, arrays) })
+        .collect();
+    let outcome = match (outcome, words.next()) {
+        // SAFETY: a value after those of the frames is the `this` of a `new`.
+        (Some(Ok(result)), Some(this)) => {
+            Some(Ok(result.as_object().map_or(unsafe { Value::from_bits(this) }, Value::from)))
+        }
+        _ => outcome,
+    };
+    let result = (vm.hooks.interpreter.take_over)(vm, &frames, outcome, compiled.position.is_some());
+    std::hint::black_box((arrays, compiled));
+    result
+}
+
+/// # Safety
+/// `words` must go on with the values that `layout` describes.
+unsafe fn rebuild(
+    vm: &Vm,
+    compiled: Compiled,
+    layout: &FrameLayout,
+    words: &mut impl Iterator<Item = u64>,
+    arrays: List<FixedArray>,
+) -> RebuiltFrame {
+    let place = compiled.frames[layout.site as usize];
+    let mut word = || words.next().expect("an exit has a location for each value");
+    // SAFETY: the caller's contract.
+    let value = |bits| unsafe { Value::from_bits(bits) };
+    let new_array = |length| {
+        let array = FixedArray::new(vm, length, Value::UNDEFINED);
+        arrays.push(array);
+        array
+    };
+    let (closure, new_target) = (value(word()).as_closure().expect("a frame runs a closure"), value(word()));
+    let scope = if layout.has_own_scope { value(word()).as_scope() } else { closure.scope() };
+    let constructed = layout.is_constructing.then(|| value(word()));
+    let arguments = match layout.arguments {
+        Arguments::None => None,
+        Arguments::Listed(count) => Some(new_array(count))
+            .inspect(|array| (0..array.len()).for_each(|index| array.set(index, value(word())))),
+        Arguments::Incoming => {
+            // SAFETY: these are the arguments that the function was called with.
+            let incoming = unsafe { std::slice::from_raw_parts(word() as *const Value, word() as usize) };
+            Some(new_array(incoming.len() as u32)).inspect(|array| {
+                incoming.iter().enumerate().for_each(|(index, &item)| array.set(index, item))
+            })
+        }
+    };
+    let registers = new_array(place.code.registers);
+    layout.registers.iter().for_each(|&register| registers.set(register as usize, value(word())));
+    RebuiltFrame {
+        closure,
+        scope,
+        position: place.position,
+        registers,
+        result: layout.result,
+        new_target,
+        arguments,
+        constructed,
+    }
+}
+
+/// Code that exits now and then is still better than none, so it goes only when exits keep coming.
+fn count_failure(vm: &Vm, compiled: Compiled, installed: &Installed, exit: &Exit) {
+    let place = compiled.frames[exit.frame.site as usize];
+    let is_new = installed.failed_sites.borrow_mut().insert(exit.frame.site);
+    if is_new && exit.kind == ExitKind::Guard {
+        crate::driver::history(vm).note_failure(place.code, place.position, compiled);
+    }
+    if is_new {
+        crate::log::exit(vm, compiled, exit.kind, place);
+    }
+    installed.exits_taken.update(|count| count.saturating_add(1));
+    if installed.exits_taken.get() >= if vm.options.tier == Tier::Jit { 1 } else { 24 } {
+        vm.invalidate(compiled, None);
+    }
+}
