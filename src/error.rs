@@ -16,6 +16,10 @@ pub enum Error {
     /// A script threw, or a promise that was waited for was rejected.
     #[error("{0}")]
     Exception(Box<Exception>),
+    /// A module could not be found, read, compiled or linked, so nothing has run. It holds what `import()` would
+    /// have been rejected with.
+    #[error("{}{}", if .0.name == "Error" { String::new() } else { format!("{}: ", .0.name) }, .0.message)]
+    Link(Box<Exception>),
     /// A promise was rejected, and had no handler when the job queue ran empty.
     #[error("{0}")]
     UnhandledRejection(Box<Exception>),
@@ -66,9 +70,15 @@ impl Error {
     /// What the script threw, if that is what happened.
     pub fn exception(&self) -> Option<&Exception> {
         match self {
-            Self::Exception(exception) | Self::UnhandledRejection(exception) => Some(exception),
+            Self::Exception(exception) | Self::Link(exception) | Self::UnhandledRejection(exception) => {
+                Some(exception)
+            }
             _ => None,
         }
+    }
+
+    pub(crate) fn is_termination(&self) -> bool {
+        matches!(self, Self::Timeout | Self::Interrupted | Self::OutOfMemory)
     }
 
     pub(crate) fn kind(&self) -> ErrorKind {

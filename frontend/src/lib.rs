@@ -8,6 +8,7 @@ mod diagnostic;
 mod dynamic;
 mod lines;
 mod scopes;
+mod stack;
 mod strings;
 mod syntax;
 
@@ -16,6 +17,7 @@ use oxc_allocator::Allocator;
 
 pub use diagnostic::{CompileError, Diagnostic};
 pub use dynamic::compile_dynamic;
+pub use stack::on_foreign_stack;
 
 use diagnostic::Fault;
 use lines::Lines;
@@ -75,8 +77,7 @@ impl Input<'_> {
         let lines = Lines::new(self.text);
         let locate = |fault: Fault| fault.locate(self.path, &lines);
         let stack = syntax::stack_needed(self.text).map_err(locate)?;
-        let (module, warnings) =
-            stacker::maybe_grow(stack, stack, || self.run_passes(&lines)).map_err(locate)?;
+        let (module, warnings) = stack::ensure(stack, || self.run_passes(&lines)).map_err(locate)?;
         let warnings = warnings.into_iter().map(|fault| Diagnostic { is_warning: true, ..locate(fault) });
         Ok(Compiled { module, warnings: warnings.collect() })
     }

@@ -4,14 +4,17 @@ use std::cell::RefCell;
 use std::future::poll_fn;
 use std::rc::Rc;
 use std::task::{Context, Poll, Waker};
+use std::time::Instant;
 
 use futures_util::StreamExt;
 use futures_util::future::LocalBoxFuture;
 use futures_util::stream::FuturesUnordered;
 use futures_util::task::AtomicWaker;
+use gbc_builtins::binary::expire_waiters;
 use gbc_core::{self as js, Completion, Continuation, Item, Promise, PromiseState, Reaction, Vm};
 
 use super::Shared;
+use super::timer::Timer;
 use crate::{Error, Result, Value};
 
 /// It settles its own promise, and fails only if the script is terminated.
@@ -151,38 +154,49 @@ impl Shared {
         if self.enter(is_evaluated)? { Ok(()) } else { Err(Error::Stalled) }
     }
 
-    /// Calls `turn` again after each task, until it gives something or there are no tasks.
-    async fn drive<T>(&self, mut turn: impl FnMut() -> Result<Option<T>>) -> Result<Option<T>> {
+    /// Calls `turn` again after each task and timer, until it gives something or nothing is left.
+    async fn drive<T>(self: &Rc<Self>, mut turn: impl FnMut() -> Result<Option<T>>) -> Result<Option<T>> {
         if self.is_entered() || self.tasks.are_running() {
             return Err(Error::NestedWait);
         }
-        let _handover = Handover(&self.tasks);
+        let (_handover, mut timer) = (Handover(&self.tasks), Timer::default());
         let result = poll_fn(|context| {
             self.limits.wake_on_interrupt(context.waker());
-            let mut is_waiting = false;
+            let mut tasks_are_waiting = false;
             loop {
                 if let Some(result) = turn()? {
                     return Poll::Ready(Ok(Some(result)));
                 }
-                if is_waiting && self.tasks.incoming.borrow().is_empty() {
-                    self.tasks.wait(context.waker());
-                    return Poll::Pending;
+                let (deadline, has_jobs) = self.enter(|vm| Ok((expire_waiters(vm), vm.has_jobs())))?;
+                if has_jobs {
+                    continue;
                 }
-                // A task that is still pending may have queued jobs, so there is one more turn either way.
-                is_waiting = match self.tasks.poll_next(context) {
-                    Poll::Ready(None) => return Poll::Ready(Ok(None)),
-                    Poll::Ready(Some(result)) => {
-                        self.tasks.wake_waiting(Some(context.waker()));
-                        result.map(|()| false)?
+                if !tasks_are_waiting || !self.tasks.incoming.borrow().is_empty() {
+                    match self.tasks.poll_next(context) {
+                        Poll::Ready(None) if deadline.is_none() => return Poll::Ready(Ok(None)),
+                        Poll::Ready(Some(result)) => {
+                            self.tasks.wake_waiting(Some(context.waker()));
+                            tasks_are_waiting = result.map(|()| false)?;
+                        }
+                        Poll::Ready(None) => return self.sleep(&mut timer, deadline, context),
+                        // A task that is still pending may have queued jobs, so there is one more turn.
+                        Poll::Pending => tasks_are_waiting = true,
                     }
-                    Poll::Pending => true,
-                };
+                    continue;
+                }
+                return self.sleep(&mut timer, deadline, context);
             }
         })
         .await;
-        if matches!(result, Err(Error::Timeout | Error::Interrupted | Error::OutOfMemory)) {
+        if result.as_ref().is_err_and(Error::is_termination) {
             self.tasks.cancel();
         }
         result
+    }
+
+    fn sleep<T>(&self, timer: &mut Timer, deadline: Option<Instant>, context: &Context) -> Poll<Result<T>> {
+        timer.wake_at(deadline, context.waker()).map_err(Error::System)?;
+        self.tasks.wait(context.waker());
+        Poll::Pending
     }
 }

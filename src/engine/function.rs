@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 
 use super::{Engine, Shared};
 use crate::convert::{from_arguments, to_js};
-use crate::{Error, Result, Value};
+use crate::{Result, Value};
 
 type Body = dyn Fn(&Rc<Shared>, &Vm, &[js::Value]) -> Completion;
 
@@ -21,7 +21,7 @@ untraced!(HostFunction);
 
 static HOST_FUNCTION: Native = Native::new("", 0, |vm, _, args: Args| {
     let function = args.captures::<HostFunction>();
-    let engine = function.engine.upgrade().expect("a script runs only while its engine is held");
+    let engine = Shared::running(&function.engine);
     let result = engine.guard(vm, || (function.body)(&engine, vm, args.all()));
     // The body lives in the cell, which must outlast the call.
     std::hint::black_box(function);
@@ -98,7 +98,7 @@ fn complete(engine: &Rc<Shared>, vm: &Vm, result: Result<impl Serialize>) -> Com
 
 async fn settle<R: Serialize>(holder: Value, future: impl Future<Output = Result<R>>) -> Result<()> {
     let result = match future.await {
-        Err(error @ (Error::Timeout | Error::Interrupted | Error::OutOfMemory)) => return Err(error),
+        Err(error) if error.is_termination() => return Err(error),
         result => result,
     };
     let engine = holder.engine()?;

@@ -6,12 +6,13 @@ mod function;
 mod limits;
 mod roots;
 mod shared;
+mod timer;
 
 use std::path::Path;
 use std::rc::Rc;
 
-use gbc_core::{Completion, Vm};
-use gbc_modules::{Content, Entry, Started};
+use gbc_core::{Completion, Data, Vm};
+use gbc_modules::{Content, Entry, Program};
 use serde::Serialize;
 
 pub use self::builder::Builder;
@@ -19,7 +20,7 @@ pub use self::limits::InterruptHandle;
 pub(crate) use self::roots::{Root, Token};
 pub(crate) use self::shared::Shared;
 use crate::convert::to_js;
-use crate::{Error, Module, Result, Value};
+use crate::{Error, Module, ModuleError, Result, Value};
 
 /// One JavaScript heap with its global object, modules and job queue.
 ///
@@ -74,18 +75,31 @@ impl Engine {
     fn run(&self, entry: Entry) -> Result<Value> {
         self.0.block_on(async {
             let _limit = self.0.limits.start()?;
-            let (evaluation, unit) = self.0.enter(|vm| {
-                let started = gbc_modules::run_entry(vm, entry, self.0.entry_goal);
-                started.map_or_else(|error| Ok(Err(error)), |started| self.hold(vm, started).map(Ok))
-            })??;
-            self.0.run_until_idle(Some(&evaluation)).await?;
-            self.0.enter(|vm| Ok(self.0.root(vm, gbc_modules::completion_value(unit.root.get(vm)))))
+            let program = self.load(|vm| Program::entry(vm, entry, self.0.entry_goal))?;
+            self.0.run_until_idle(Some(&self.advance(&program, Program::start)?)).await?;
+            self.advance(&program, |program, vm| Ok(program.result(vm)))
         })
     }
 
-    /// Handles to the evaluation and the program.
-    fn hold(&self, vm: &Vm, started: Completion<Started>) -> Completion<(Value, Value)> {
-        started.map(|started| (self.0.root(vm, started.evaluation), self.0.root(vm, started.program)))
+    fn load(
+        &self,
+        load: impl FnOnce(&Vm) -> Result<Completion<Data<Program>>, ModuleError>,
+    ) -> Result<Value> {
+        let loaded = self.0.enter(|vm| match load(vm) {
+            Ok(program) => Ok(Ok(self.0.root(vm, program?.into()))),
+            Err(error) => Ok(Err(error.into())),
+        });
+        loaded.map_err(|error| match error {
+            Error::Exception(exception) => Error::Link(exception),
+            other => other,
+        })?
+    }
+
+    fn advance(&self, program: &Value, step: fn(&Program, &Vm) -> Completion) -> Result<Value> {
+        self.0.enter(|vm| {
+            let program = program.root.get(vm).data::<Program>().expect("`load` made it");
+            Ok(self.0.root(vm, step(&program, vm)?))
+        })
     }
 
     /// Imports a module, waits until it has been evaluated, and gives its namespace.
@@ -96,11 +110,9 @@ impl Engine {
     /// [`Self::import`] for async code, under any executor.
     pub async fn import_async(&self, specifier: &str) -> Result<Value> {
         let _limit = self.0.limits.start()?;
-        let (evaluation, namespace) = self.0.enter(|vm| {
-            let (evaluation, namespace) = gbc_modules::import(vm, specifier)?;
-            Ok((self.0.root(vm, evaluation.into()), self.0.root(vm, namespace)))
-        })?;
-        evaluation.settled().await.map(|_| namespace)
+        let program = self.load(|vm| Ok(Program::import(vm, specifier)))?;
+        self.advance(&program, Program::start)?.settled().await?;
+        self.advance(&program, |program, vm| Ok(program.result(vm)))
     }
 
     /// Puts source text at an address, where imports find it before any file.

@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::cell::{Cell, RefCell};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
 use gbc_core::{self as js, Completion, Key, OwnedVm, Termination, Thrown, Vm};
 
@@ -36,6 +36,14 @@ impl Drop for Nesting<'_> {
     }
 }
 
+fn end_termination(vm: &Vm) -> Option<Termination> {
+    let reason = vm.take_termination()?;
+    // A request that came while the script was unwinding was meant for that script, not for the next.
+    let _ = vm.poll();
+    vm.take_termination();
+    Some(reason)
+}
+
 impl Shared {
     pub(super) fn new(
         vm: OwnedVm,
@@ -56,6 +64,16 @@ impl Shared {
         }
     }
 
+    /// The engine whose script has called the host.
+    pub(super) fn running(engine: &Weak<Self>) -> Rc<Self> {
+        engine.upgrade().expect("a script runs only while its engine is held")
+    }
+
+    /// Enters the VM for work that runs no script, and that no limit applies to.
+    pub(super) fn set_up(&self, body: impl FnOnce(&Vm)) {
+        self.vm.enter(body);
+    }
+
     pub(super) fn is_entered(&self) -> bool {
         self.depth.get() > 0
     }
@@ -73,7 +91,7 @@ impl Shared {
                 .map(Ok)
                 .or_else(|thrown| Ok(Err(Error::Exception(self.exception(vm, vm.catch(thrown)?)?))));
             // Only the outermost call ends a termination, so that no host function can swallow one.
-            let reason = if is_outermost { vm.take_termination() } else { vm.termination() };
+            let reason = if is_outermost { end_termination(vm) } else { vm.termination() };
             match (result, reason) {
                 (Ok(result), None) => result,
                 (_, Some(reason)) => Err(reason.into()),

@@ -3,5 +3,8 @@
 mod artifacts;
 mod bundler;
 mod config;
+mod loader;
+mod packages;
 mod profiles;
+mod run;
 mod sandbox;

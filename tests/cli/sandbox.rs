@@ -40,6 +40,27 @@ impl Sandbox {
         fs::write(path, content).unwrap();
     }
 
+    pub fn of(files: &[(&str, &str)]) -> Self {
+        let sandbox = Self::with(&[]);
+        files.iter().for_each(|(name, content)| sandbox.write(name, content));
+        sandbox
+    }
+
+    /// Leaves only the artifact of a source.
+    pub fn ship(&self, name: &str, source: &str) {
+        self.ship_with("", name, source);
+    }
+
+    pub fn ship_with(&self, options: &str, name: &str, source: &str) {
+        self.write(name, source);
+        self.call(&format!("bundle {options} {name}")).succeeds();
+        self.remove(name);
+    }
+
+    pub fn remove(&self, name: &str) {
+        fs::remove_file(self.path(name)).unwrap();
+    }
+
     pub fn read(&self, name: &str) -> Vec<u8> {
         fs::read(self.path(name)).unwrap()
     }
@@ -103,6 +124,19 @@ impl Finished {
     pub fn succeeds(self) -> Self {
         assert_eq!(self.code, Some(0), "{self:?}");
         self
+    }
+
+    #[track_caller]
+    pub fn prints(self, lines: &[&str]) -> Self {
+        assert_eq!(self.stdout.lines().collect::<Vec<_>>(), lines, "{self:?}");
+        self.succeeds()
+    }
+
+    /// Requires exit code 1, before anything was printed.
+    #[track_caller]
+    pub fn is_refused(self, words: &[&str]) {
+        assert_eq!(self.stdout, "", "{self:?}");
+        self.fails(1, words);
     }
 
     #[track_caller]

@@ -1,6 +1,7 @@
 //! The globals that gbc-jit adds to ECMAScript.
 
 mod console;
+mod format;
 mod inspect;
 mod test262;
 

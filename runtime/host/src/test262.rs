@@ -16,10 +16,8 @@ static HOST: Blueprint = Blueprint::object(&[&[
 
 /// Adds `$262` and `print`, which writes to the console, to a new realm.
 pub fn install_test262(vm: &Vm) {
-    static PRINT: Native = Native::new("print", 1, |vm, _, args| {
-        write(vm, Level::Log, &args.get(0).to_string(vm)?.to_string());
-        Ok(Value::UNDEFINED)
-    });
+    static PRINT: Native =
+        Native::new("print", 1, |vm, _, args| write(vm, Level::Log, &args.get(0).to_string(vm)?.to_string()));
     crate::define_function(vm, &PRINT);
     crate::define_global(vm, "$262", vm.built_in(&HOST));
 }

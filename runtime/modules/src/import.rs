@@ -1,104 +1,13 @@
-//! The ways into a module graph: an entry, an import by the host, and `import()`.
+//! `import()`, `import.defer()` and `import.source()`.
 
 use std::cell::Cell;
-use std::path::Path;
-use std::sync::Arc;
 
-use gbc_bytecode::{Goal, Phase, VerifiedModule};
+use gbc_bytecode::Phase;
 use gbc_core::*;
 use rustc_hash::FxHashSet;
 
 use crate::graph::{asynchronous_dependencies, evaluate, link, namespace};
-use crate::load::{Modules, check_profile, compile, instantiate, is_json, load, unsupported_attribute};
-use crate::resolve::{Origin, Purpose, Resolved, address};
-use crate::{Content, ModuleError, commonjs};
-
-/// The program that a host starts.
-pub enum Entry<'a> {
-    File(&'a Path),
-    /// Content that behaves as if it were at an address, which may be relative.
-    Memory(&'a str, Content),
-}
-
-/// An entry that has run as far as it can without the job queue.
-#[derive(Clone, Copy)]
-pub struct Started {
-    /// The promise of an ECMAScript module's evaluation, and otherwise undefined.
-    pub evaluation: Value,
-    /// For [`completion_value`] alone: no script may see it.
-    pub program: Value,
-}
-
-/// The value of an entry's last expression statement, or its `module.exports`.
-pub fn completion_value(program: Value) -> Value {
-    let unit: Option<CodeUnit> = program.as_cell().and_then(Gc::downcast);
-    unit.map(|unit| unit.completion.get()).unwrap_or_default()
-}
-
-/// Runs an entry. `goal` is detected, or taken from an artifact, unless it is given. The outer error comes
-/// before any script has run.
-pub fn run_entry(vm: &Vm, entry: Entry, goal: Option<Goal>) -> Result<Completion<Started>, ModuleError> {
-    let modules = Modules::of(vm);
-    let resolver = &modules.setup().resolver;
-    let resolved = match entry {
-        Entry::File(path) => resolver.resolve_entry(path)?,
-        Entry::Memory(name, content) => {
-            let is_located = address::is_location(name) || name.contains(':');
-            let name = if is_located { name.into() } else { format!("./{name}") };
-            Resolved::new(address::join(resolver.base(), &name), Origin::Memory(content))
-        }
-    };
-    let address = resolved.address.as_str();
-    if is_json(address) {
-        return Err(ModuleError::Read(address.into(), std::io::Error::other("JSON is not a program")));
-    }
-    let code = match resolver.read(&resolved)? {
-        Content::Source(text) => compile(vm, &text, address, goal),
-        Content::Bytecode(code) => {
-            check_profile(vm, &code, address)?;
-            if let Some(asked) = goal.filter(|&asked| asked != code.goal()) {
-                return Err(ModuleError::GoalConflict {
-                    address: address.into(),
-                    asked,
-                    recorded: code.goal(),
-                });
-            }
-            Ok(code)
-        }
-    };
-    Ok(code.and_then(|code| start(vm, &resolved, code)))
-}
-
-fn start(vm: &Vm, resolved: &Resolved, code: Arc<VerifiedModule>) -> Completion<Started> {
-    let unit = vm.load_unit(code, &resolved.address);
-    let mut evaluation = Value::UNDEFINED;
-    if unit.module.goal() == Goal::Script {
-        unit.completion.set(vm.run_script(unit)?);
-    } else {
-        let module = Modules::of(vm).add(vm, resolved, Purpose::Import, instantiate(vm, unit));
-        module.is_main.set(true);
-        if unit.module.goal() == Goal::CommonJs {
-            unit.completion.set(commonjs::run(vm, module, unit)?);
-        } else {
-            link(vm, module)?;
-            evaluation = evaluate(vm, module)?.into();
-        }
-    }
-    Ok(Started { evaluation, program: unit.pack() })
-}
-
-/// Runs text as a script of the current realm, and gives its completion value.
-pub fn evaluate_script(vm: &Vm, text: &str, address: &str) -> Completion {
-    vm.run_script(vm.load_unit(compile(vm, text, address, Some(Goal::Script))?, address))
-}
-
-/// Imports a module for the host, and gives the promise of its evaluation and its namespace.
-pub fn import(vm: &Vm, specifier: &str) -> Completion<(Data<Promise>, Value)> {
-    let kind = is_json(specifier).then_some("json");
-    let module = load(vm, Modules::of(vm).setup().resolver.base(), specifier, Phase::Evaluation, kind)?;
-    link(vm, module)?;
-    Ok((evaluate(vm, module)?, namespace(vm, module, false)))
-}
+use crate::load::{load, unsupported_attribute};
 
 traced! {
     struct DynamicImport {

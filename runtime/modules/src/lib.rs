@@ -9,6 +9,7 @@ mod graph;
 mod import;
 mod load;
 mod meta;
+mod program;
 mod resolve;
 mod source_object;
 
@@ -18,8 +19,9 @@ use gbc_bytecode::{Goal, VerifiedModule};
 use gbc_core::{Completion, JsString, Loader, Vm};
 
 pub use error::ModuleError;
-pub use import::{Entry, Started, completion_value, evaluate_script, import, run_entry};
+pub use graph::{is_namespace, namespace_keys};
 pub use load::{configure, define_host_module, register};
+pub use program::{Entry, Program, evaluate_script};
 pub use resolve::{
     Content, FileAccess, ImportMap, MAX_SOURCE_BYTES, ResolveOptions, SOURCE_EXTENSIONS, is_source, read_text,
 };

@@ -116,12 +116,7 @@ fn read(path: &Path) -> Result<String, String> {
 
 fn judge(metadata: &Metadata, result: Result<Vec<String>, Error>) -> Result<(), String> {
     match (metadata.negative(), result) {
-        (Some(negative), Err(Error::Syntax(_))) if negative.is_early && negative.name == "SyntaxError" => {
-            Ok(())
-        }
-        (Some(negative), Err(Error::Exception(thrown)))
-            if !negative.is_early && thrown.name == negative.name =>
-        {
+        (Some(negative), Err(error)) if phase_and_name(&error) == Some((negative.phase, negative.name)) => {
             Ok(())
         }
         (Some(negative), Ok(_)) => Err(format!("it did not throw {}", negative.name)),
@@ -135,5 +130,14 @@ fn judge(metadata: &Metadata, result: Result<Vec<String>, Error>) -> Result<(), 
                 .map_or(Ok(()), |problem| Err(problem.into()))
         }
         (None, Ok(_)) => Ok(()),
+    }
+}
+
+fn phase_and_name(error: &Error) -> Option<(&str, &str)> {
+    match error {
+        Error::Syntax(_) => Some(("parse", "SyntaxError")),
+        Error::Link(thrown) => Some(("resolution", &thrown.name)),
+        Error::Exception(thrown) => Some(("runtime", &thrown.name)),
+        _ => None,
     }
 }

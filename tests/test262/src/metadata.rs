@@ -22,7 +22,7 @@ pub struct Metadata(Yaml);
 
 /// The error that a test must end with.
 pub struct Negative<'a> {
-    pub is_early: bool,
+    pub phase: &'a str,
     pub name: &'a str,
 }
 
@@ -67,6 +67,6 @@ impl Metadata {
 
     pub fn negative(&self) -> Option<Negative<'_>> {
         let negative = &self.0["negative"];
-        Some(Negative { is_early: negative["phase"].as_str()? == "parse", name: negative["type"].as_str()? })
+        Some(Negative { phase: negative["phase"].as_str()?, name: negative["type"].as_str()? })
     }
 }

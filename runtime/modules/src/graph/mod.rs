@@ -19,6 +19,7 @@ pub(crate) use self::exports::Binding;
 use self::exports::Exports;
 pub(crate) use self::link::link;
 pub(crate) use self::namespace::namespace;
+pub use self::namespace::{is_namespace, namespace_keys};
 
 pub(crate) type Module = Gc<Managed<Record>>;
 

@@ -42,7 +42,23 @@ pub(super) fn namespace_binding(vm: &Vm, module: Module, is_deferred: bool) -> B
     Binding { scope, slot: 0 }
 }
 
+pub fn is_namespace(object: Object) -> bool {
+    object.data::<Namespace>().is_some()
+}
+
+/// Appends the names that a namespace exports, unless finding them would evaluate its module.
+pub fn namespace_keys(vm: &Vm, object: Object, keys: List<Key>) -> Completion<()> {
+    let is_ready = |it: &Data<Namespace>| !it.is_deferred || it.table.get().is_some();
+    object.data::<Namespace>().filter(is_ready).map_or(Ok(()), |namespace| namespace.list_names(vm, keys))
+}
+
 impl Namespace {
+    fn list_names(&self, vm: &Vm, keys: List<Key>) -> Completion<()> {
+        let table = self.table(vm)?;
+        (0..table.names.len()).for_each(|index| keys.push(table.names[index]));
+        Ok(())
+    }
+
     /// `IsSymbolLikeNamespaceKey`: awaiting a deferred namespace must not evaluate it.
     fn is_ordinary(&self, vm: &Vm, key: Key) -> bool {
         key.is_symbol() || (self.is_deferred && key == vm.names.then)
@@ -158,8 +174,7 @@ impl Exotic for Namespace {
     }
 
     fn own_keys(&self, vm: &Vm, _: Object, keys: List<Key>) -> Completion<()> {
-        let table = self.table(vm)?;
-        (0..table.names.len()).for_each(|index| keys.push(table.names[index]));
+        self.list_names(vm, keys)?;
         keys.push(vm.symbols.to_string_tag);
         Ok(())
     }

@@ -1,0 +1,159 @@
+//! `gbc-jit run`: entries, errors, limits and options.
+
+use assert_cmd::Command;
+
+use crate::sandbox::{EXECUTABLE, PROGRAM, Sandbox};
+
+const SAYS_GOAL: &str = "console.log(this === undefined ? 'module' : 'script');";
+
+#[test]
+fn an_entry_keeps_its_goal_as_an_artifact() {
+    let sandbox = Sandbox::of(&[("a.js", SAYS_GOAL), ("b.mjs", SAYS_GOAL)]);
+    sandbox.call("run a.js").prints(&["script"]);
+    sandbox.call("run --source-type=module a.js").prints(&["module"]);
+    sandbox.call("bundle a.js b.mjs").succeeds();
+    sandbox.call("run a.gbc").prints(&["script"]);
+    sandbox.call("run --source-type=module b.gbc").prints(&["module"]);
+    sandbox.call("run --source-type=script b.gbc").is_refused(&["source-type"]);
+    sandbox.call("run --strict-types b.gbc").is_refused(&["profile", "--strict-types"]);
+}
+
+#[test]
+fn options_after_the_file_belong_to_the_program() {
+    let sandbox = Sandbox::of(&[("main.js", "console.log(typeof gc)")]);
+    sandbox.call("run --expose-gc main.js").prints(&["function"]);
+    sandbox.call("run main.js --expose-gc --help word").prints(&["undefined"]);
+    sandbox.call("run --unknown main.js").fails(2, &["--unknown"]);
+}
+
+#[test]
+fn standard_input_may_be_source_or_an_artifact() {
+    let sandbox = Sandbox::of(&[("lib.mjs", PROGRAM), ("main.mjs", "import './lib.mjs';")]);
+    sandbox.call("bundle main.mjs").succeeds();
+    for name in ["main.mjs", "main.gbc"] {
+        let mut command = Command::new(EXECUTABLE);
+        command.current_dir(sandbox.path(".")).args(["run", "-"]).write_stdin(sandbox.read(name));
+        command.assert().success().stdout("ok\n");
+    }
+}
+
+#[test]
+fn awkward_files_run_like_clean_ones() {
+    let main = "\u{feff}#!/usr/bin/env gbc-jit\r\nimport { url } from './é b.mjs';\r\nimport './%C3%A9%20b.mjs';\r\n\
+                console.log(url.split('/').slice(-2).join('/'), (await import(url)).url === url);\r\n";
+    let library = "\u{feff}console.log('runs'); export const { url } = import.meta;";
+    let sandbox = Sandbox::of(&[("a #1/main.mjs", main), ("a #1/é b.mjs", library)]);
+    sandbox.call_in(".", ["run", "a #1/main.mjs"]).prints(&["runs", "a%20%231/%C3%A9%20b.mjs true"]);
+}
+
+#[test]
+fn an_uncaught_error_shows_its_stack_from_source_and_from_an_artifact() {
+    let sandbox =
+        Sandbox::of(&[("main.mjs", "function fail() {\n  throw new RangeError('too far');\n}\nfail();\n")]);
+    let words = ["Uncaught RangeError: too far", "at fail (", "main.mjs:2:9)", "main.mjs:4:1"];
+    sandbox.call("run main.mjs").is_refused(&words);
+    sandbox.call("bundle main.mjs").succeeds();
+    sandbox.remove("main.mjs");
+    sandbox.call("run main.gbc").is_refused(&words);
+}
+
+#[test]
+fn every_way_to_fail_exits_with_one() {
+    let cases = [
+        ("throw { code: 7 }", "Uncaught { code: 7 }"),
+        ("Promise.reject(new Error('lost'))", "Uncaught (in promise) Error: lost"),
+        ("queueMicrotask(() => { throw 'late' })", "Uncaught 'late'"),
+        ("await new Promise(() => {})", "never settled"),
+        ("\nlet x = ;", "main.js:2:9"),
+        ("import 'absent'", "cannot find the module 'absent'"),
+        ("(function f() { f() })()", "RangeError"),
+        ("throw new Proxy({}, { get() { throw 1 } })", "Uncaught {}"),
+    ];
+    for (source, message) in cases {
+        Sandbox::of(&[("main.js", source)]).call("run main.js").is_refused(&[message]);
+    }
+    let sandbox = Sandbox::with(&["folder/"]);
+    sandbox.call("run absent.js").is_refused(&["cannot read absent.js"]);
+    sandbox.call("run folder").is_refused(&["cannot read folder"]);
+}
+
+#[test]
+fn a_rejection_that_is_handled_in_a_later_job_is_no_error() {
+    let source = "const p = Promise.reject(1); await null; await p.catch(() => console.log('handled'));";
+    Sandbox::of(&[("main.mjs", source)]).call("run main.mjs").prints(&["handled"]);
+}
+
+#[test]
+fn limits_cannot_be_caught() {
+    let guarded = |body| {
+        format!("try {{ {body} }} catch {{ console.log('caught') }} finally {{ console.log('finally') }}")
+    };
+    let cases = [
+        ("--timeout=30", "for (;;);", "--timeout"),
+        ("--timeout=30", "for (;;) await null;", "--timeout"),
+        ("--max-memory=16M", "for (const all = [];;) all.push({ all });", "--max-memory"),
+    ];
+    for (option, body, advice) in cases {
+        let finished = Sandbox::of(&[("main.mjs", &guarded(body))]).call(&format!("run {option} main.mjs"));
+        assert_eq!(finished.fails(3, &[advice]).stdout, "");
+    }
+}
+
+#[test]
+fn bad_option_values_are_usage_errors() {
+    let sandbox = Sandbox::with(&["main.js"]);
+    for option in
+        ["--max-memory=lots", "--max-memory=99999999999999G", "--alias=x", "--timeout=-1", "--tier=fast"]
+    {
+        sandbox.refuses(&format!("run {option} main.js"), &["invalid value"]);
+    }
+    sandbox.refuses("run --module-root=absent main.js", &["absent"]);
+    sandbox.refuses("run --import-map=main.js main.js", &["import map"]);
+}
+
+#[test]
+fn a_config_sets_options_of_run() {
+    let config = r#"{ "expose-gc": true, "max-memory": "64M", "alias": ["lib=./lib.mjs"] }"#;
+    let sandbox = Sandbox::of(&[
+        ("gbc.json", config),
+        ("lib.mjs", "console.log(typeof gc)"),
+        ("main.mjs", "import 'lib'"),
+    ]);
+    sandbox.call("run main.mjs").prints(&["function"]);
+}
+
+#[test]
+fn warnings_and_errors_go_to_standard_error() {
+    let sandbox =
+        Sandbox::of(&[("main.js", "console.warn('w'); console.error('e'); console.assert(0, 'a'); var x;")]);
+    let finished =
+        sandbox.call("run --language=restricted --warning-unsupported-features main.js").prints(&[]);
+    assert!(
+        finished.stderr.contains("--compat-var") && finished.stderr.ends_with("w\ne\nAssertion failed: a\n")
+    );
+}
+
+#[test]
+fn the_conformance_host_is_opt_in() {
+    let source = "const other = $262.createRealm(); other.evalScript('var x = []');
+                  const buffer = new ArrayBuffer(1); $262.detachArrayBuffer(buffer); Promise.reject();
+                  print([other.global.x instanceof Array, typeof x, buffer.detached, $262.global === this]);";
+    let sandbox = Sandbox::of(&[("main.js", source)]);
+    sandbox.call("run --test262 main.js").prints(&["false,undefined,true,true"]);
+    sandbox.call("run main.js").is_refused(&["ReferenceError"]);
+}
+
+#[test]
+fn an_asynchronous_wait_keeps_the_program_alive() {
+    let source =
+        "console.log(await Atomics.waitAsync(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5).value);";
+    Sandbox::of(&[("main.mjs", source)]).call("run main.mjs").prints(&["timed-out"]);
+}
+
+#[test]
+fn the_example_runs_from_its_artifact() {
+    let sandbox = Sandbox::with(&[]);
+    sandbox.ship("word-count.mjs", include_str!("../../examples/word-count.mjs"));
+    let lines = ["the        ######### 9", "and        ### 3", "bytecode   ### 3", "runs       ## 2"];
+    sandbox.call("run word-count.gbc").prints(&lines);
+}

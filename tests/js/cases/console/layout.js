@@ -1,0 +1,13 @@
+const range = (length, item = (index) => index) => Array.from({ length }, (_, index) => item(index));
+console.log(range(6), range(7), range(30, (index) => index * index), range(101), range(250, (index) => -index));
+console.log(range(26, (index) => String.fromCharCode(97 + index).repeat(1 + (index % 4))));
+console.log(range(9, (index) => "漢字".repeat(index % 3)), range(8, (index) => ({ index })));
+console.log(range(7, (index) => "long entry ".repeat(3) + index), [...range(8), "x".repeat(20)]);
+console.log(new Uint16Array(120), new Set(range(101)), new Map(range(8, (index) => [index, range(index)])));
+console.log({ matrix: range(3, (row) => range(8, (column) => row * 8 + column)) });
+for (const width of [59, 60, 61, 62, 63, 64]) console.log({ a: "x".repeat(width) });
+console.log({ text: "a line of text that is long enough\n".repeat(3) });
+console.log({ a: { b: { c: {} } }, d: 1 }, [[[1]]], { a: { b: [1] }, c: { d: 1 } });
+console.dir({ a: { b: { c: { d: { e: 1 } } } } }, { depth: null });
+console.dir({ a: { b: 1 } }, { depth: 0 });
+console.dir("quoted");

@@ -1,0 +1,3 @@
+exports.early = true;
+exports.seen = require("./right.cjs").seen;
+exports.late = true;
