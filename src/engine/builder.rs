@@ -15,6 +15,7 @@ use crate::*;
 
 static HOOKS: Hooks = Hooks {
     library: &gbc_builtins::LIBRARY,
+    extensions: &[],
     loader: &gbc_modules::LOADER,
     interpreter: &gbc_interp::INTERPRETER,
     optimizer: Some(&gbc_optimizer::OPTIMIZER),

@@ -17,6 +17,12 @@ pub struct Blueprint {
     members: &'static [&'static [Member]],
 }
 
+/// Members that an optional library adds to a built-in. Each replaces any earlier member of its name.
+pub struct Extension {
+    pub target: &'static Blueprint,
+    pub members: &'static [Member],
+}
+
 enum Base {
     Object,
     Function(Native),
@@ -84,6 +90,13 @@ impl Blueprint {
         Self { intrinsic: Some(intrinsic), ..self }
     }
 
+    /// Its own groups of members, then those of the extensions.
+    fn groups(&'static self, vm: &Vm) -> impl Iterator<Item = &'static [Member]> {
+        let extensions = vm.hooks.extensions.iter().copied().flatten();
+        let added = extensions.filter(move |extension| std::ptr::eq(extension.target, self));
+        self.members.iter().copied().chain(added.map(|extension| extension.members))
+    }
+
     pub(crate) fn instantiate(&'static self, vm: &Vm) -> Object {
         let prototype = match self.parent {
             Parent::Null => None,
@@ -101,8 +114,13 @@ impl Blueprint {
             Base::Custom(create) => create(vm, prototype),
         };
         object.family(vm).set_origin(vm.realm(), self);
-        for (group, members) in self.members.iter().enumerate() {
+        let groups: smallvec::SmallVec<[_; 8]> = self.groups(vm).collect();
+        for (group, members) in groups.iter().enumerate() {
+            let overriding = &groups[self.members.len().max(group + 1)..];
             for (index, member) in members.iter().enumerate() {
+                if overriding.iter().copied().flatten().any(|later| later.name == member.name) {
+                    continue;
+                }
                 let place = Value::int((group << 16 | index) as i32);
                 object.add_named(
                     vm,
@@ -123,7 +141,8 @@ impl Blueprint {
         let function = |native: &'static Native| {
             vm.new_native(NativeFunction { owner: self.intrinsic.into(), ..NativeFunction::new(vm, native) })
         };
-        match &self.members[place >> 16][place & 0xffff].content {
+        let members = self.groups(vm).nth(place >> 16).expect("a place names one of the groups");
+        match &members[place & 0xffff].content {
             MemberContent::Method(native) => function(native).into(),
             MemberContent::Accessor(getter, setter) => {
                 Content::Accessor { getter: Some(function(getter)), setter: setter.as_ref().map(function) }

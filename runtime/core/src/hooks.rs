@@ -5,13 +5,15 @@ use gbc_bytecode::{DynamicSource, Phase, Profile, VerifiedModule};
 use crate::code::Position;
 use crate::frame::RebuiltFrame;
 use crate::{
-    Blueprint, Closure, CodeUnit, Completion, Coroutine, Data, Entry, ErrorKind, Gc, Header, Intrinsic,
-    JsString, Object, ResumeMode, Scope, Suspension, Value, Vm,
+    Blueprint, Closure, CodeUnit, Completion, Coroutine, Data, Entry, ErrorKind, Extension, Gc, Header,
+    Intrinsic, JsString, Object, ResumeMode, Scope, Suspension, Value, Vm,
 };
 
 #[derive(Clone, Copy)]
 pub struct Hooks {
     pub library: &'static Library,
+    /// What each optional library adds to the built-ins.
+    pub extensions: &'static [&'static [Extension]],
     pub loader: &'static Loader,
     pub interpreter: &'static Interpreter,
     pub optimizer: Option<&'static Optimizer>,
