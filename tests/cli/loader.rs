@@ -32,7 +32,7 @@ fn companions_are_opt_in_and_absence_falls_back() {
     sandbox.call(PREFER).prints(&["artifact"]);
     sandbox.remove("lib.mjs");
     sandbox.call(PREFER).prints(&["artifact"]);
-    sandbox.call(PLAIN).is_refused(&["--prefer-bytecode"]);
+    sandbox.call(PLAIN).stops_early(&["--prefer-bytecode"]);
     sandbox.write("lib.mjs", says("source"));
     sandbox.remove("lib.gbc");
     sandbox.call(PREFER).prints(&["source"]);
@@ -44,12 +44,12 @@ fn an_explicit_artifact_needs_no_flag_and_never_falls_back() {
     sandbox.write("main.mjs", "import './lib.mjs'; import './lib.gbc';");
     sandbox.call(PLAIN).prints(&["source", "artifact"]);
     sandbox.remove("lib.gbc");
-    sandbox.call(PREFER).is_refused(&["lib.gbc"]);
+    sandbox.call(PREFER).stops_early(&["lib.gbc"]);
 }
 
 #[test]
 fn damage_and_mismatch_never_fall_back() {
-    stale_pair("--strict-types").call(PREFER).is_refused(&["profile"]);
+    stale_pair("--strict-types").call(PREFER).stops_early(&["profile"]);
     let sandbox = stale_pair("");
     let good = sandbox.read("lib.gbc");
     let older = [&good[..4], &[95], &good[5..]].concat();
@@ -64,7 +64,7 @@ fn damage_and_mismatch_never_fall_back() {
             "import.meta.resolve('./lib')",
         ] {
             sandbox.write("main.mjs", main);
-            sandbox.call(PREFER).is_refused(&[cause]);
+            sandbox.call(PREFER).stops_early(&[cause]);
             sandbox.call(PLAIN).succeeds();
         }
         sandbox.write("main.mjs", "await import('./lib.mjs').catch(() => console.log('rejected'))");
@@ -112,12 +112,12 @@ fn a_companion_keeps_the_place_of_its_own_source() {
     sandbox.call(PREFER).prints(&["index"]);
     sandbox.ship("lib.ts", &says("ts"));
     sandbox.call(PREFER).prints(&["ts"]);
-    sandbox.write("lib.ts", &says("ts source"));
+    sandbox.write("lib.ts", says("ts source"));
     sandbox.write("lib.js", says("js"));
     sandbox.call(PREFER).prints(&["js"]);
     sandbox.remove("lib.js");
     import(&sandbox, "./lib.mjs");
-    sandbox.call(PREFER).is_refused(&["another extension"]);
+    sandbox.call(PREFER).stops_early(&["another extension"]);
 }
 
 #[test]
@@ -138,7 +138,7 @@ fn a_source_phase_import_needs_the_source() {
     sandbox.write("main.mjs", "import source lib from './lib.mjs'; console.log(String(lib));");
     sandbox.call(PREFER).prints(&["[object ModuleSource]"]);
     sandbox.remove("lib.mjs");
-    sandbox.call(PREFER).is_refused(&["needs the source"]);
+    sandbox.call(PREFER).stops_early(&["needs the source"]);
 }
 
 #[test]
@@ -147,14 +147,14 @@ fn a_script_artifact_cannot_be_imported() {
     import(&sandbox, "./lib.js");
     sandbox.call(PREFER).prints(&["ok"]);
     sandbox.call("bundle lib.js").succeeds();
-    sandbox.call(PREFER).is_refused(&["--source-type=module"]);
+    sandbox.call(PREFER).stops_early(&["--source-type=module"]);
 }
 
 #[test]
 fn a_link_error_comes_before_any_body() {
     let sandbox = stale_pair("");
     sandbox.write("main.mjs", "import { absent } from './lib.mjs';");
-    sandbox.call(PREFER).is_refused(&["SyntaxError", "'absent'"]);
+    sandbox.call(PREFER).stops_early(&["SyntaxError", "'absent'"]);
 }
 
 #[test]
@@ -176,7 +176,7 @@ fn json_needs_its_attribute() {
     ];
     for (main, message) in cases {
         sandbox.write("main.mjs", main);
-        sandbox.call(PLAIN).is_refused(&[message]);
+        sandbox.call(PLAIN).stops_early(&[message]);
     }
     sandbox.write("main.mjs", "import x from './data.json' with { type: 'json' }; console.log(x)");
     sandbox.call(PLAIN).prints(&["[ 1 ]"]);

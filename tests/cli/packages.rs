@@ -58,7 +58,7 @@ fn companions_take_part_in_package_resolution() {
     ];
     check_resolution(&sandbox, "", &cases);
     import(&sandbox, "a/esm.js");
-    sandbox.call("run --prefer-bytecode main.mjs").is_refused(&["not exported"]);
+    sandbox.call("run --prefer-bytecode main.mjs").stops_early(&["not exported"]);
 }
 
 #[test]
@@ -94,7 +94,7 @@ fn companions_take_part_in_import_maps() {
     check_resolution(&sandbox, "--import-map maps/map.json", &cases);
     for (specifier, reason) in [("blocked", "blocks it"), ("lib/../new.gbc", "leaves its prefix")] {
         import(&sandbox, specifier);
-        sandbox.call("run --import-map maps/map.json main.mjs").is_refused(&[reason]);
+        sandbox.call("run --import-map maps/map.json main.mjs").stops_early(&[reason]);
     }
 }
 
@@ -113,7 +113,7 @@ fn pin(sandbox: &Sandbox, pins: &[(&str, &str)]) {
 fn a_pin_applies_to_the_file_that_is_read() {
     let sandbox = stale_pair("");
     pin(&sandbox, &[("./lib.mjs", EMPTY)]);
-    sandbox.call(PINNED).is_refused(&["integrity", "lib.mjs"]);
+    sandbox.call(PINNED).stops_early(&["integrity", "lib.mjs"]);
     sandbox.write("lib.mjs", "");
     sandbox.call(PINNED).prints(&[]);
 
@@ -125,7 +125,7 @@ fn a_pin_applies_to_the_file_that_is_read() {
     pin(&sandbox, &[("./lib.mjs", &format!("{EMPTY} {digest}"))]);
     sandbox.call(PINNED_PREFER).prints(&["artifact"]);
     pin(&sandbox, &[("./lib.mjs", &format!("{digest} sha512-wrong"))]);
-    sandbox.call(PINNED_PREFER).is_refused(&["sha512-"]);
+    sandbox.call(PINNED_PREFER).stops_early(&["sha512-"]);
     pin(&sandbox, &[("./lib.mjs", "md5-weak")]);
     sandbox.call(PINNED).fails(2, &["sha256"]);
 }
@@ -137,7 +137,7 @@ fn no_spelling_gets_round_a_pin() {
     pin(&sandbox, &[("./lib.mjs", EMPTY)]);
     for specifier in ["./lib", "./lib.js", "./lib.gbc", "./lib.gbc?query"] {
         import(&sandbox, specifier);
-        sandbox.call(PINNED_PREFER).is_refused(&["integrity"]);
+        sandbox.call(PINNED_PREFER).stops_early(&["integrity"]);
     }
 }
 
@@ -150,14 +150,14 @@ fn the_module_root_holds_the_file_that_is_read() {
     sandbox.link("app/lib.gbc", "../app-other/lib.gbc");
     sandbox.link("app/linked.mjs", "../app-other/lib.mjs");
     run("").prints(&["app/lib.mjs"]);
-    run("--prefer-bytecode").is_refused(&["outside the module root"]);
+    run("--prefer-bytecode").stops_early(&["outside the module root"]);
     sandbox.remove("app/lib.mjs");
-    run("--prefer-bytecode").is_refused(&["outside the module root"]);
+    run("--prefer-bytecode").stops_early(&["outside the module root"]);
     for main in ["import './linked.mjs'", "import './lib.gbc'", "require('../app-other/lib.mjs')"] {
         sandbox.write("app/main.js", main);
-        sandbox.call("run --module-root app app/main.js").is_refused(&["outside the module root"]);
+        sandbox.call("run --module-root app app/main.js").stops_early(&["outside the module root"]);
     }
-    sandbox.call("run --module-root app app-other/lib.mjs").is_refused(&["outside the module root"]);
+    sandbox.call("run --module-root app app-other/lib.mjs").stops_early(&["outside the module root"]);
 }
 
 #[test]

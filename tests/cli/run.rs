@@ -14,8 +14,8 @@ fn an_entry_keeps_its_goal_as_an_artifact() {
     sandbox.call("bundle a.js b.mjs").succeeds();
     sandbox.call("run a.gbc").prints(&["script"]);
     sandbox.call("run --source-type=module b.gbc").prints(&["module"]);
-    sandbox.call("run --source-type=script b.gbc").is_refused(&["source-type"]);
-    sandbox.call("run --strict-types b.gbc").is_refused(&["profile", "--strict-types"]);
+    sandbox.call("run --source-type=script b.gbc").stops_early(&["source-type"]);
+    sandbox.call("run --strict-types b.gbc").stops_early(&["profile", "--strict-types"]);
 }
 
 #[test]
@@ -51,10 +51,10 @@ fn an_uncaught_error_shows_its_stack_from_source_and_from_an_artifact() {
     let sandbox =
         Sandbox::of(&[("main.mjs", "function fail() {\n  throw new RangeError('too far');\n}\nfail();\n")]);
     let words = ["Uncaught RangeError: too far", "at fail (", "main.mjs:2:9)", "main.mjs:4:1"];
-    sandbox.call("run main.mjs").is_refused(&words);
+    sandbox.call("run main.mjs").stops_early(&words);
     sandbox.call("bundle main.mjs").succeeds();
     sandbox.remove("main.mjs");
-    sandbox.call("run main.gbc").is_refused(&words);
+    sandbox.call("run main.gbc").stops_early(&words);
 }
 
 #[test]
@@ -70,11 +70,11 @@ fn every_way_to_fail_exits_with_one() {
         ("throw new Proxy({}, { get() { throw 1 } })", "Uncaught {}"),
     ];
     for (source, message) in cases {
-        Sandbox::of(&[("main.js", source)]).call("run main.js").is_refused(&[message]);
+        Sandbox::of(&[("main.js", source)]).call("run main.js").stops_early(&[message]);
     }
     let sandbox = Sandbox::with(&["folder/"]);
-    sandbox.call("run absent.js").is_refused(&["cannot read absent.js"]);
-    sandbox.call("run folder").is_refused(&["cannot read folder"]);
+    sandbox.call("run absent.js").stops_early(&["cannot read absent.js"]);
+    sandbox.call("run folder").stops_early(&["cannot read folder"]);
 }
 
 #[test]
@@ -140,7 +140,7 @@ fn the_conformance_host_is_opt_in() {
                   print([other.global.x instanceof Array, typeof x, buffer.detached, $262.global === this]);";
     let sandbox = Sandbox::of(&[("main.js", source)]);
     sandbox.call("run --test262 main.js").prints(&["false,undefined,true,true"]);
-    sandbox.call("run main.js").is_refused(&["ReferenceError"]);
+    sandbox.call("run main.js").stops_early(&["ReferenceError"]);
 }
 
 #[test]

@@ -134,7 +134,7 @@ impl Finished {
 
     /// Requires exit code 1, before anything was printed.
     #[track_caller]
-    pub fn is_refused(self, words: &[&str]) {
+    pub fn stops_early(self, words: &[&str]) {
         assert_eq!(self.stdout, "", "{self:?}");
         self.fails(1, words);
     }

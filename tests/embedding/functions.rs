@@ -6,6 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 use std::task::Poll;
 
+use futures_util::FutureExt;
 use gbc_jit::{Engine, Error, Level, Result, Value};
 
 use crate::{assert_fails, engine, eval};
@@ -110,7 +111,7 @@ fn an_async_function_can_await_the_script() {
 #[test]
 fn several_waiters_share_an_engine() {
     let engine = engine();
-    expose(&engine, "pause", engine.async_function("pause", |(): ()| async { Ok(pause().await) }));
+    expose(&engine, "pause", engine.async_function("pause", |(): ()| pause().map(Ok)));
     let (slow, quick) = (
         engine.eval("pause().then(pause).then(() => 1)").unwrap(),
         engine.eval("pause().then(() => 2)").unwrap(),

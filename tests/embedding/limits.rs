@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use gbc_jit::{Engine, Error, Value};
+use gbc_jit::{Engine, Error, Tier, Value};
 
 use crate::{assert_fails, eval};
 
@@ -54,11 +54,13 @@ fn another_thread_can_interrupt_running_and_waiting() {
 
 #[test]
 fn an_engine_recovers_from_the_memory_limit() {
-    let engine = Engine::builder().max_memory(16 << 20).build().unwrap();
-    for source in ["for (const all = [];;) all.push({ all })", "new ArrayBuffer(1 << 30)"] {
-        assert!(matches!(engine.eval(source), Err(Error::OutOfMemory)), "{source}");
-        engine.collect_garbage().unwrap();
-        assert_eq!(eval::<u8>(&engine, "[1, 2].length"), 2);
+    for tier in [Tier::Interpreter, Tier::Jit] {
+        let engine = Engine::builder().tier(tier).max_memory(16 << 20).build().unwrap();
+        for source in ["for (const all = [];;) all.push({ all })", "new ArrayBuffer(1 << 30)"] {
+            assert!(matches!(engine.eval(source), Err(Error::OutOfMemory)), "{source}");
+            engine.collect_garbage().unwrap();
+            assert_eq!(eval::<u8>(&engine, "[1, 2].length"), 2);
+        }
     }
 }
 

@@ -10,8 +10,10 @@ use sha2::{Digest, Sha256, Sha384, Sha512};
 use super::SOURCE_EXTENSIONS;
 use crate::ModuleError;
 
+type Hasher = fn(&[u8]) -> String;
+
 /// The weakest first.
-const ALGORITHMS: [(&str, fn(&[u8]) -> String); 3] =
+const ALGORITHMS: [(&str, Hasher); 3] =
     [("sha256-", digest::<Sha256>), ("sha384-", digest::<Sha384>), ("sha512-", digest::<Sha512>)];
 
 fn digest<D: Digest>(bytes: &[u8]) -> String {
