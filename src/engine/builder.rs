@@ -15,7 +15,10 @@ use crate::*;
 
 static HOOKS: Hooks = Hooks {
     library: &gbc_builtins::LIBRARY,
-    extensions: &[],
+    extensions: &[
+        #[cfg(feature = "temporal")]
+        gbc_temporal::EXTENSIONS,
+    ],
     loader: &gbc_modules::LOADER,
     interpreter: &gbc_interp::INTERPRETER,
     optimizer: Some(&gbc_optimizer::OPTIMIZER),

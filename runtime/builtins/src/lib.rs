@@ -25,7 +25,7 @@ pub mod proxy;
 mod reflect;
 pub mod regexp;
 pub mod string;
-mod support;
+pub mod support;
 pub mod symbol;
 pub mod weak;
 
