@@ -18,6 +18,10 @@ static HOOKS: Hooks = Hooks {
     extensions: &[
         #[cfg(feature = "temporal")]
         gbc_temporal::EXTENSIONS,
+        #[cfg(feature = "intl")]
+        gbc_intl::EXTENSIONS,
+        #[cfg(all(feature = "intl", feature = "temporal"))]
+        gbc_intl::TEMPORAL_EXTENSIONS,
     ],
     loader: &gbc_modules::LOADER,
     interpreter: &gbc_interp::INTERPRETER,

@@ -52,7 +52,7 @@ fn as_uint_n(vm: &Vm, _: Value, args: Args) -> Completion {
 }
 
 /// <https://tc39.es/ecma262/#sec-thisbigintvalue>
-fn this_bigint(vm: &Vm, this: Value) -> Completion<BigInt> {
+pub fn this_bigint(vm: &Vm, this: Value) -> Completion<BigInt> {
     this.as_bigint()
         .or_else(|| this.data::<Wrapper>()?.value.as_bigint())
         .ok_or_else(|| vm.not_a("BigInt", this))

@@ -8,7 +8,7 @@ pub mod like;
 mod mutate;
 mod search;
 pub mod sort;
-mod text;
+pub mod text;
 
 use gbc_core::members::*;
 use gbc_core::*;

@@ -72,8 +72,13 @@ fn join_with(
 
 /// <https://tc39.es/ecma262/#sec-array.prototype.tolocalestring>
 pub fn to_locale_string(vm: &Vm, this: Value, _: Args) -> Completion {
+    join_locale_strings(vm, this, &[])
+}
+
+/// Passes `args` to the `toLocaleString` of each element.
+pub fn join_locale_strings(vm: &Vm, this: Value, args: &[Value]) -> Completion {
     let (array, key) = (ArrayLike::of(vm, this)?, vm.key("toLocaleString"));
-    join_with(vm, array, vm.string(","), |value| vm.invoke(value, key, &[])?.to_string(vm))
+    join_with(vm, array, vm.string(","), |value| vm.invoke(value, key, args)?.to_string(vm))
 }
 
 /// <https://tc39.es/ecma262/#sec-array.prototype.tostring>

@@ -67,7 +67,7 @@ pub(super) fn combine(fields: Fields<f64>) -> f64 {
 }
 
 /// <https://tc39.es/ecma262/#sec-timeclip>
-pub(super) fn clip(time: f64) -> Option<i64> {
+pub fn clip(time: f64) -> Option<i64> {
     (time.abs() <= MAX_TIME).then_some(time as i64)
 }
 

@@ -8,10 +8,12 @@ mod zone;
 
 use std::cell::Cell;
 
-use calendar::{Fields, YEAR, clip, combine, full_year};
+pub use calendar::clip;
+use calendar::{Fields, YEAR, combine, full_year};
 pub use format::iso_string;
 use gbc_core::members::*;
 use gbc_core::*;
+pub use zone::timestamp;
 
 use crate::support::{prototype_for_call, receiver};
 
@@ -59,11 +61,11 @@ fn time_value(time: Option<i64>) -> Value {
 }
 
 #[inline]
-fn this_date(vm: &Vm, this: Value) -> Completion<Data<Date>> {
+pub fn this_date(vm: &Vm, this: Value) -> Completion<Data<Date>> {
     receiver(vm, this, "Date")
 }
 
-fn current_time() -> i64 {
+pub fn current_time() -> i64 {
     jiff::Timestamp::now().as_millisecond()
 }
 

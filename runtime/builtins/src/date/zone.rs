@@ -20,7 +20,7 @@ fn with_zone<R>(vm: &Vm, body: impl FnOnce(&TimeZone) -> R) -> R {
 }
 
 /// The second of `time`, moved by whole calendar cycles into the years that the zone's rules cover.
-fn timestamp(time: i64) -> Timestamp {
+pub fn timestamp(time: i64) -> Timestamp {
     const CYCLE: i64 = DAYS_PER_CYCLE * MS_PER_DAY;
     let covered = if time.abs() < 16 * CYCLE { time } else { time % CYCLE + time.signum() * 15 * CYCLE };
     Timestamp::from_second(covered.div_euclid(1000)).expect("within 6,400 years of the epoch")

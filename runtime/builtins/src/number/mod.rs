@@ -94,7 +94,7 @@ fn is_safe_integer(_: &Vm, _: Value, args: Args) -> Completion {
 
 /// <https://tc39.es/ecma262/#sec-thisnumbervalue>
 #[inline]
-fn this_number(vm: &Vm, this: Value) -> Completion<f64> {
+pub fn this_number(vm: &Vm, this: Value) -> Completion<f64> {
     this.as_number()
         .or_else(|| this.data::<Wrapper>()?.value.as_number())
         .ok_or_else(|| vm.not_a("number", this))

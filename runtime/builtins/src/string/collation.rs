@@ -48,7 +48,7 @@ fn root_collator() -> CollatorBorrowed<'static> {
 }
 
 /// <https://tc39.es/ecma262/#sec-string.prototype.localecompare>
-pub(super) fn locale_compare(vm: &Vm, this: Value, args: Args) -> Completion {
+pub fn locale_compare(vm: &Vm, this: Value, args: Args) -> Completion {
     let (left, right) = (this_string(vm, this, "localeCompare")?, args.get(0).to_string(vm)?);
     let (left, right) = (left.chars(), right.chars());
     let quick = u8::units(left).zip(u8::units(right)).and_then(|(left, right)| compare_ascii(left, right));

@@ -1,7 +1,7 @@
 //! `String` and `String.prototype`.
 
 mod access;
-mod collation;
+pub mod collation;
 mod html;
 mod iterator;
 mod matching;
@@ -56,7 +56,7 @@ fn require_coercible(vm: &Vm, this: Value, name: &str) -> Completion<()> {
 
 /// The receiver of `String.prototype[name]`, as a string.
 #[inline(always)]
-fn this_string(vm: &Vm, this: Value, name: &str) -> Completion<JsString> {
+pub fn this_string(vm: &Vm, this: Value, name: &str) -> Completion<JsString> {
     this.as_string().map_or_else(|| require_coercible(vm, this, name).and_then(|()| this.to_string(vm)), Ok)
 }
 
