@@ -5,9 +5,10 @@ use std::cmp::Ordering;
 use gbc_builtins::support::{prototype_for_new, receiver, require_new};
 use gbc_core::members::*;
 use gbc_core::*;
-use temporal_rs::options::{DifferenceSettings, Overflow, RoundingOptions};
+use temporal_rs::options::{DifferenceSettings, Overflow, RoundingOptions, Unit};
 use temporal_rs::{Calendar, Duration, TemporalResult};
 
+use crate::limits::{check_span, largest_unit};
 use crate::options::Options;
 use crate::output::Output;
 
@@ -44,11 +45,13 @@ pub(crate) trait Equality: Class {
 pub(crate) trait Point: Class {
     /// Whether `add` and `subtract` take options.
     const CAN_OVERFLOW: bool;
+    /// The largest unit that a difference has by default is no larger than this.
+    const DEFAULT_UNIT_BOUND: Unit = Unit::Day;
+    const UNTIL: Difference<Self>;
+    const SINCE: Difference<Self>;
 
     fn order(&self, other: &Self) -> Ordering;
     fn plus(&self, duration: &Duration, overflow: Overflow) -> TemporalResult<Self>;
-    const UNTIL: Difference<Self>;
-    const SINCE: Difference<Self>;
 }
 
 pub(crate) type Difference<T> = fn(&T, &T, DifferenceSettings) -> TemporalResult<Duration>;
@@ -177,7 +180,16 @@ fn difference<T: Point>(vm: &Vm, this: Value, args: Args, subtract: Difference<T
         let (one, two) = (one.identifier(), two.identifier());
         return Err(vm.range_error(format_args!("Cannot subtract dates of the calendars {one} and {two}")));
     }
-    subtract(&point, &other, Options::new(vm, args.get(1))?.difference()?).output(vm)
+    let settings = Options::new(vm, args.get(1))?.difference()?;
+    if let Some(calendar) = point.calendar_slot() {
+        let unit = largest_unit(settings.largest_unit, settings.smallest_unit, T::DEFAULT_UNIT_BOUND);
+        check_span(vm, calendar, unit, || {
+            let mut in_years = DifferenceSettings::default();
+            in_years.largest_unit = Some(Unit::Year);
+            subtract(&point, &other, in_years).map_or(f64::INFINITY, |span| span.years() as f64)
+        })?;
+    }
+    subtract(&point, &other, settings).output(vm)
 }
 
 fn to_json<T: Class>(vm: &Vm, this: Value, _: Args) -> Completion {

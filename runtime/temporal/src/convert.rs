@@ -53,13 +53,26 @@ pub(crate) fn parse<T>(
 pub(crate) fn parse_item<T: Class, P>(
     vm: &Vm,
     item: Value,
-    from_utf8: fn(&[u8]) -> TemporalResult<P>,
+    from_utf8: impl FnOnce(&[u8]) -> TemporalResult<P>,
 ) -> Completion<P> {
     if !item.is_string() {
         let (class, item) = (T::NAME, item.describe());
         return Err(vm.type_error(format_args!("A {class} is made from an object or a string, not {item}")));
     }
     parse(vm, item, T::NAME, |text| from_utf8(text.as_bytes()))
+}
+
+/// Passes on a calendar identifier or a date string, unless its calendar is `islamic`. That names no one
+/// calendar, yet `temporal_rs` would choose one.
+pub(crate) fn definite(text: &[u8]) -> TemporalResult<&[u8]> {
+    let mut annotations = text.split(|byte| b"[]!".contains(byte));
+    let calendar = annotations.find_map(|annotation| annotation.strip_prefix(b"u-ca=")).unwrap_or(text);
+    if calendar.eq_ignore_ascii_case(b"islamic") {
+        return Err(
+            TemporalError::range().with_message("use islamic-civil, islamic-tbla or islamic-umalqura")
+        );
+    }
+    Ok(text)
 }
 
 /// The instant that a BigInt counts the nanoseconds to.
@@ -79,7 +92,8 @@ pub(crate) fn calendar_slot(value: Value) -> Option<Calendar> {
 
 /// `ToTemporalCalendarIdentifier`
 pub(crate) fn calendar(vm: &Vm, value: Value) -> Completion<Calendar> {
-    calendar_slot(value).map_or_else(|| parse(vm, value, "calendar", str::parse), Ok)
+    calendar_slot(value)
+        .map_or_else(|| parse(vm, value, "calendar", |text| definite(text.as_bytes()).and(text.parse())), Ok)
 }
 
 /// `GetTemporalCalendarIdentifierWithISODefault`
@@ -94,7 +108,8 @@ pub(crate) fn calendar_of(vm: &Vm, item: Value) -> Completion<Calendar> {
 
 /// The calendar argument of a constructor, which is an identifier and never a date string.
 pub(crate) fn calendar_identifier(vm: &Vm, value: Value) -> Completion<Calendar> {
-    let identifier = |value| parse(vm, value, "calendar", |text| Calendar::try_from_utf8(text.as_bytes()));
+    let identifier =
+        |value| parse(vm, value, "calendar", |text| Calendar::try_from_utf8(definite(text.as_bytes())?));
     Ok(optional(value, identifier)?.unwrap_or_default())
 }
 

@@ -3,13 +3,14 @@
 use gbc_builtins::support::require_object;
 use gbc_core::members::*;
 use gbc_core::*;
-use temporal_rs::options::RelativeTo;
+use temporal_rs::options::{RelativeTo, Unit};
 use temporal_rs::{Duration, PlainDate, TemporalResult, ZonedDateTime};
 
 use crate::class::*;
 use crate::convert::*;
 use crate::fields::Fields;
 use crate::fields::Part::*;
+use crate::limits::{check_span, largest_unit};
 use crate::options::Options;
 use crate::output::{OrThrow, Output};
 use crate::plain_date::date_slots;
@@ -126,8 +127,24 @@ fn relative_to(vm: &Vm, options: Options) -> Completion<Option<RelativeTo>> {
             }
             .or_throw(vm)
         } else {
-            parse(vm, item, "relativeTo", RelativeTo::try_from_str)
+            parse(vm, item, "relativeTo", |text| {
+                definite(text.as_bytes()).and(RelativeTo::try_from_str(text))
+            })
         }
+    })
+}
+
+fn check_length(vm: &Vm, duration: &Duration, start: &Option<RelativeTo>, unit: Unit) -> Completion<()> {
+    let calendar = match start {
+        Some(RelativeTo::PlainDate(date)) => date.calendar(),
+        Some(RelativeTo::ZonedDateTime(zoned)) => zoned.calendar(),
+        None => return Ok(()),
+    };
+    check_span(vm, calendar, unit, || {
+        let days_and_time = [Some(0.0), Some(0.0), Some(0.0), None, None, None, None, None, None, None];
+        let days = merge(duration, days_and_time).and_then(|rest| rest.total(Unit::Day, None));
+        let days = days.map_or(f64::INFINITY, |days| days.as_inner()) + duration.weeks() as f64 * 7.0;
+        duration.years() as f64 + duration.months() as f64 / 12.37 + days / 365.25
     })
 }
 
@@ -163,13 +180,21 @@ fn combine(
 fn round(vm: &Vm, this: Value, args: Args) -> Completion {
     let duration = this_value::<Duration>(vm, this)?;
     let options = Options::or_shorthand(vm, args.get(0), "smallestUnit")?;
-    let (largest_unit, start) = (options.choice("largestUnit")?, relative_to(vm, options)?);
-    duration.round(options.rounding(largest_unit)?, start).output(vm)
+    let (largest, start) = (options.choice("largestUnit")?, relative_to(vm, options)?);
+    let rounding = options.rounding(largest)?;
+    let default_bound = match (duration.years(), duration.months()) {
+        (0, 0) => Unit::Week,
+        (0, _) => Unit::Month,
+        _ => Unit::Year,
+    };
+    check_length(vm, &duration, &start, largest_unit(largest, rounding.smallest_unit, default_bound))?;
+    duration.round(rounding, start).output(vm)
 }
 
 fn total(vm: &Vm, this: Value, args: Args) -> Completion {
     let duration = this_value::<Duration>(vm, this)?;
     let options = Options::or_shorthand(vm, args.get(0), "unit")?;
-    let start = relative_to(vm, options)?;
-    duration.total(options.required("unit")?, start).map(|total| total.as_inner()).output(vm)
+    let (start, unit) = (relative_to(vm, options)?, options.required("unit")?);
+    check_length(vm, &duration, &start, unit)?;
+    duration.total(unit, start).map(|total| total.as_inner()).output(vm)
 }

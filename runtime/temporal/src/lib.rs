@@ -8,6 +8,7 @@ mod convert;
 mod duration;
 mod fields;
 mod instant;
+mod limits;
 mod now;
 mod options;
 mod output;

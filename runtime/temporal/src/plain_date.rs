@@ -56,7 +56,7 @@ impl Class for PlainDate {
             let fields = Fields::of_item(vm, item, DATE)?;
             Self::from_partial(fields.partial_date(), fields.overflow(vm, options)?).or_throw(vm)
         } else {
-            let parsed = parse_item::<Self, _>(vm, item, ParsedDate::from_utf8)?;
+            let parsed = parse_item::<Self, _>(vm, item, |text| ParsedDate::from_utf8(definite(text)?))?;
             Self::from_parsed(after_overflow(vm, options, parsed)?).or_throw(vm)
         }
     }

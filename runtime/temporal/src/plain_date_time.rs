@@ -67,7 +67,7 @@ impl Class for PlainDateTime {
             let partial = PartialDateTime { fields: fields.date_time(), calendar: fields.calendar };
             Self::from_partial(partial, overflow).or_throw(vm)
         } else {
-            let parsed = parse_item::<Self, _>(vm, item, ParsedDateTime::from_utf8)?;
+            let parsed = parse_item::<Self, _>(vm, item, |text| ParsedDateTime::from_utf8(definite(text)?))?;
             Self::from_parsed(after_overflow(vm, options, parsed)?).or_throw(vm)
         }
     }

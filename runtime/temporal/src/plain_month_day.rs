@@ -46,7 +46,8 @@ impl Class for PlainMonthDay {
             let fields = Fields::of_item(vm, item, DATE)?;
             Self::from_partial(fields.partial_date(), fields.overflow(vm, options)?).or_throw(vm)
         } else {
-            let parsed = parse_item::<Self, _>(vm, item, ParsedDate::month_day_from_utf8)?;
+            let parsed =
+                parse_item::<Self, _>(vm, item, |text| ParsedDate::month_day_from_utf8(definite(text)?))?;
             Self::from_parsed(after_overflow(vm, options, parsed)?).or_throw(vm)
         }
     }
@@ -87,5 +88,7 @@ fn to_plain_date(vm: &Vm, this: Value, args: Args) -> Completion {
     let month_day = this_value::<PlainMonthDay>(vm, this)?;
     let bag = require_object(vm, args.get(0), "The argument of toPlainDate")?;
     let fields = Fields::read(vm, bag.into(), month_day.calendar().clone(), &[Part::Year])?;
-    month_day.to_plain_date(Some(fields.date)).output(vm)
+    // `PlainMonthDay::to_plain_date` would not check an era against the year.
+    let date = fields.date.with_month_code(month_day.month_code()).with_day(month_day.day());
+    fields.calendar.date_from_fields(date, Overflow::Constrain).output(vm)
 }

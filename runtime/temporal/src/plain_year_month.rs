@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use gbc_builtins::support::require_object;
 use gbc_core::members::*;
 use gbc_core::*;
-use temporal_rs::options::Overflow;
+use temporal_rs::options::{Overflow, Unit};
 use temporal_rs::parsed_intermediates::ParsedDate;
 use temporal_rs::partial::PartialYearMonth;
 use temporal_rs::{Calendar, Duration, PlainYearMonth, TemporalResult};
@@ -58,7 +58,8 @@ impl Class for PlainYearMonth {
             let partial = PartialYearMonth { calendar_fields: fields.date.into(), calendar: fields.calendar };
             Self::from_partial(partial, overflow).or_throw(vm)
         } else {
-            let parsed = parse_item::<Self, _>(vm, item, ParsedDate::year_month_from_utf8)?;
+            let parsed =
+                parse_item::<Self, _>(vm, item, |text| ParsedDate::year_month_from_utf8(definite(text)?))?;
             Self::from_parsed(after_overflow(vm, options, parsed)?).or_throw(vm)
         }
     }
@@ -80,6 +81,7 @@ impl Equality for PlainYearMonth {
 
 impl Point for PlainYearMonth {
     const CAN_OVERFLOW: bool = true;
+    const DEFAULT_UNIT_BOUND: Unit = Unit::Year;
     const UNTIL: Difference<Self> = Self::until;
     const SINCE: Difference<Self> = Self::since;
 

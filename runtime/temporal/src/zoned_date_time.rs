@@ -72,7 +72,8 @@ impl Class for ZonedDateTime {
             Self::from_partial(fields.partial_zoned(), overflow, Some(disambiguation), Some(offset))
                 .or_throw(vm)
         } else {
-            let parsed = parse_item::<Self, _>(vm, item, ParsedZonedDateTime::from_utf8)?;
+            let parsed =
+                parse_item::<Self, _>(vm, item, |text| ParsedZonedDateTime::from_utf8(definite(text)?))?;
             let (disambiguation, offset) = resolution()?;
             Self::from_parsed(after_overflow(vm, options, parsed)?, disambiguation, offset).or_throw(vm)
         }

@@ -29,6 +29,12 @@ show(() => Duration.from({ days: 1 }).total({ unit: "hours", relativeTo: night }
 // Calendars.
 const hebrew = PlainDate.from("2024-03-01").withCalendar("hebrew");
 show(() => hebrew.year, () => hebrew.monthCode, () => hebrew.add({ years: 1 }), () => hebrew.until(date), () => date.withCalendar("japanese").era);
+show(() => PlainMonthDay.from("1972-05-01[u-ca=gregory]").toPlainDate({ year: 5, era: "bce", eraYear: 5 }));
+
+// Counting months is limited in the calendars where it is slow.
+const [early, late] = [-200000, 200000].map((year) => new PlainDate(year, 6, 1, "chinese"));
+show(() => early.until(late, { largestUnit: "months" }), () => Duration.from({ days: 1e8 }).total({ unit: "months", relativeTo: early }));
+show(() => early.until(late), () => date.withCalendar("chinese").until(new PlainDate(2034, 1, 31, "chinese"), { smallestUnit: "months" }));
 
 // Instants and Date.
 const instant = new Date(1e12 + 999).toTemporalInstant();
