@@ -16,11 +16,11 @@ use icu_provider::DataProvider;
 use writeable::TryWriteable;
 
 use super::pattern::{Pattern, field_set};
-use super::request::{Component, Request};
+use super::request::{Component, Group, Request};
 use super::zone::Zone;
 use crate::data::OrThrow;
-use crate::locale::set_keyword;
-use crate::parts::{LITERAL, Parts};
+use crate::locale::{remove_keyword, set_keyword};
+use crate::parts::{LITERAL, Part, Parts};
 
 /// A time whose year needs neither its century nor its era in the Gregorian calendar: 2025-06-15.
 const SAMPLE_TIME: i64 = 1_750_000_000_000;
@@ -92,9 +92,14 @@ impl Layout {
         let is_period_alone = request.has(Component::DayPeriod) && !request.has(Component::Hour);
         let mut locale = locale.clone();
         let is_12 = is_period_alone || matches!(hour_cycle, "h11" | "h12");
-        set_keyword(&mut locale, "hc", if is_12 { "h12" } else { "h23" });
+        remove_keyword(&mut locale, "hc");
         let mut set = field_set(&request);
         let mut choice = choose(vm, &locale, set.clone())?;
+        // Naming a cycle, even the usual one, makes ICU4X use plainer patterns.
+        if request.has_any(Group::TIME) && is_12 == (choice.pattern.hour_cycle() == "h23") {
+            set_keyword(&mut locale, "hc", if is_12 { "h12" } else { "h23" });
+            choice = choose(vm, &locale, set.clone())?;
+        }
         if !request.is_styled() && set.length == Some(Length::Medium) && choice.pattern.has_numeric_month() {
             set.length = Some(Length::Long);
             choice = choose(vm, &locale, set)?;
@@ -140,13 +145,39 @@ impl Layout {
         }
         let formatter = DateRangeFormatter::try_new((&self.locale).into(), self.fields).or_throw(vm)?;
         let write = |from, to| {
-            with_plain_spaces(Parts::written(&formatter.format(&zone.at(from, Iso), &zone.at(to, Iso))))
+            let (from, mut to) = (zone.at(from, Iso), zone.at(to, Iso));
+            // ICU4X shares no fields between ends whose zones differ at all, even in their timestamps.
+            if !self.request.has(Component::Zone) || from.zone.offset() == to.zone.offset() {
+                to.zone = from.zone;
+            }
+            with_plain_spaces(Parts::written(&formatter.format(&from, &to)))
         };
         // ICU4X's patterns for ranges cannot be adjusted, so they serve only where the plain one was not.
         let is_unadjusted = write(ends[0], ends[0]) == start && write(ends[1], ends[1]) == end;
         let collapsed = is_unadjusted.then(|| with_sources(write(ends[0], ends[1]))).flatten();
-        Ok(collapsed.unwrap_or_else(|| Parts::range(start, "\u{2009}–\u{2009}", end)))
+        // Some of them leave out fields, such as the seconds or the zone.
+        let is_whole =
+            |range: &Parts| start.0.iter().all(|field| range.0.iter().any(|part| part.kind == field.kind));
+        Ok(match collapsed {
+            Some(range) if is_whole(&range) && !self.request.has(Component::Second) => range,
+            _ => joined(start, end),
+        })
     }
+}
+
+/// Both ends in full, except for a date that they both start with.
+fn joined(mut start: Parts, mut end: Parts) -> Parts {
+    let is_date =
+        |part: &Part| matches!(part.kind, "weekday" | "era" | "year" | "relatedYear" | "month" | "day");
+    let clock = start.0.iter().position(|part| matches!(part.kind, "dayPeriod" | "hour"));
+    let shared = clock
+        .filter(|&clock| end.0.starts_with(&start.0[..clock]) && !start.0[clock..].iter().any(is_date))
+        .unwrap_or(0);
+    let times =
+        Parts::range(Parts(start.0.split_off(shared)), "\u{2009}–\u{2009}", Parts(end.0.split_off(shared)));
+    let mut range = start.with_source("shared");
+    range.append(&times);
+    range
 }
 
 /// The first of each field that occurs twice belongs to the start, and the second to the end.

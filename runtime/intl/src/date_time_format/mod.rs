@@ -218,11 +218,13 @@ fn format(vm: &Vm, this: Value, args: Args, output: Output) -> Completion {
 }
 
 /// The name of a Temporal object's class.
-fn temporal_class(_value: Value) -> Option<&'static str> {
-    #[cfg(feature = "temporal")]
-    if let Some(subject) = temporal::Subject::of(_value) {
-        return Some(subject.class);
-    }
+#[cfg(feature = "temporal")]
+fn temporal_class(value: Value) -> Option<&'static str> {
+    temporal::Subject::of(value).map(|subject| subject.class)
+}
+
+#[cfg(not(feature = "temporal"))]
+fn temporal_class(_: Value) -> Option<&'static str> {
     None
 }
 

@@ -45,7 +45,8 @@ impl Zone {
             let sign = if minutes < 0 { '-' } else { '+' };
             let name = format!("{sign}{:02}:{:02}", minutes.abs() / 60, minutes.abs() % 60);
             let rules = tz::Offset::from_seconds(minutes * 60).ok()?.to_time_zone();
-            return Some(Self { name, id: TimeZone::UNKNOWN, rules });
+            let id = if minutes == 0 { TimeZone::from_iana_id("Etc/GMT") } else { TimeZone::UNKNOWN };
+            return Some(Self { name, id, rules });
         }
         let found = IanaParserExtended::new().parse(text);
         if found.time_zone.is_unknown() {

@@ -3,7 +3,7 @@
 use gbc_core::members::*;
 use gbc_core::*;
 use icu_calendar::week::WeekInformation;
-use icu_locale::{Direction, Locale, LocaleDirectionality};
+use icu_locale::{Direction, Locale, LocaleDirectionality, LocaleExpander};
 
 use super::{keyword, this_locale};
 use crate::data::OrThrow;
@@ -35,10 +35,19 @@ pub const METHODS: &[Member] = &[
     method("getWeekInfo", 0, get_week_info),
 ];
 
+/// The locale with the region whose customs apply: that of `rg`, its own, that of `sd`, or the likely one.
+fn regional(locale: &Locale) -> Locale {
+    let region_of = |key| keyword(locale, key)?.get(..2)?.parse().ok();
+    let mut id = locale.id.clone();
+    id.region = region_of("rg").or(id.region).or_else(|| region_of("sd"));
+    LocaleExpander::new_extended().maximize(&mut id);
+    id.into()
+}
+
 /// A list of the value that the tag gives `key`, or else of the usual ones.
 fn preferred(vm: &Vm, this: Value, key: &str, usual: impl FnOnce(&Locale) -> Completion) -> Completion {
     let locale = this_locale(vm, this)?;
-    keyword(&locale, key).map_or_else(|| usual(&locale), |value| array(vm, [value]))
+    keyword(&locale, key).map_or_else(|| usual(&regional(&locale)), |value| array(vm, [value]))
 }
 
 /// <https://tc39.es/ecma402/#sec-Intl.Locale.prototype.getTextInfo>

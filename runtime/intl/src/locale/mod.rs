@@ -7,10 +7,10 @@ mod tag;
 use gbc_builtins::support::{prototype_for_new, receiver};
 use gbc_core::members::*;
 use gbc_core::*;
-use icu_locale::subtags::{Variant, Variants};
+use icu_locale::subtags::{Variant, Variants, language};
 use icu_locale::{LanguageIdentifier, Locale, LocaleExpander, TransformResult};
 pub use negotiation::*;
-pub use tag::{LONGEST_TAG, canonical, keyword, locale_list, set_keyword};
+pub use tag::{LONGEST_TAG, canonical, keyword, locale_list, remove_keyword, set_keyword};
 
 use crate::collator::CASE_FIRST;
 use crate::date_time_format::HOUR_CYCLES;
@@ -65,6 +65,12 @@ fn transform(
     change: fn(&LocaleExpander, &mut LanguageIdentifier) -> TransformResult,
 ) -> Completion {
     let mut locale = this_locale(vm, this)?;
+    // ICU4X leaves out CLDR's last resort, which is English.
+    let mut likely = locale.id.clone();
+    LocaleExpander::new_extended().maximize(&mut likely);
+    if likely.language.is_unknown() {
+        locale.id.language = language!("en");
+    }
     change(&LocaleExpander::new_extended(), &mut locale.id);
     Ok(vm.new_data(vm.built_in(&PROTOTYPE), LocaleObject(locale)).into())
 }

@@ -13,13 +13,20 @@ use crate::options::Options;
 use crate::record::array;
 use crate::supported_values::{default_numbering_system, is_numbering_system};
 
-/// The language, script and region of `requested`, if there is data for them.
+/// The language, script and region of `requested`, or else its language alone, if there is data for them.
 fn available(requested: &Locale) -> Option<Locale> {
     let LanguageIdentifier { language, script, region, .. } = requested.id;
-    let locale = Locale::from(LanguageIdentifier::from((language, script, region)));
     // ICU4X has no list of its locales, but each of them has its own words for days.
-    let source = experimental::<LongDayRelativeV1>(&locale, "")?.metadata.locale;
-    (!language.is_unknown() && source.is_none_or(|source| !source.is_unknown())).then_some(locale)
+    let has_data = |locale: &Locale| {
+        let days = experimental::<LongDayRelativeV1>(locale, "");
+        days.is_some_and(|days| days.metadata.locale.is_none_or(|source| !source.is_unknown()))
+    };
+    let candidates = [(language, script, region), (language, None, None)];
+    candidates
+        .map(|id| LanguageIdentifier::from(id).into())
+        .into_iter()
+        .find(has_data)
+        .filter(|_| !language.is_unknown())
 }
 
 /// The locale that the environment names, as in `de_CH.UTF-8`, or else American English.

@@ -53,6 +53,10 @@ pub fn set_keyword(locale: &mut Locale, key: &str, value: &str) {
     }
 }
 
+pub fn remove_keyword(locale: &mut Locale, key: &str) {
+    locale.extensions.unicode.keywords.remove(to_key(key));
+}
+
 /// The locale that an `Intl.Locale` holds, or that a string or another object spells.
 pub fn to_locale(vm: &Vm, value: Value) -> Completion<Locale> {
     match value.data::<LocaleObject>() {

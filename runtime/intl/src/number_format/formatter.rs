@@ -4,11 +4,12 @@ use fixed_decimal::{Decimal, Sign};
 use gbc_core::*;
 use icu_decimal::DecimalFormatter;
 use icu_decimal::options::GroupingStrategy;
+use icu_decimal::provider::{Baked, DecimalDigitsV1, DecimalSymbolsV1};
 use icu_experimental::dimension::provider::percent::PercentEssentialsV1;
 use icu_locale::Locale;
 use icu_pattern::{DoublePlaceholderKey, PatternItem, SinglePlaceholderPattern};
 use icu_plurals::{PluralOperands, PluralRules};
-use icu_provider::DataPayload;
+use icu_provider::prelude::*;
 
 use super::currency::Currency;
 use super::notation::Scaled;
@@ -33,6 +34,25 @@ pub struct Formatter {
     percent: DataPayload<PercentEssentialsV1>,
 }
 
+/// The compiled data, changed so that `Always` groups four digits too. ICU4X treats it as `Auto`.
+struct Symbols(GroupingStrategy);
+
+impl DataProvider<DecimalSymbolsV1> for Symbols {
+    fn load(&self, request: DataRequest) -> Result<DataResponse<DecimalSymbolsV1>, DataError> {
+        let mut response: DataResponse<DecimalSymbolsV1> = Baked.load(request)?;
+        if self.0 == GroupingStrategy::Always {
+            response.payload.with_mut(|symbols| symbols.grouping_sizes.min_grouping = 1);
+        }
+        Ok(response)
+    }
+}
+
+impl DataProvider<DecimalDigitsV1> for Symbols {
+    fn load(&self, request: DataRequest) -> Result<DataResponse<DecimalDigitsV1>, DataError> {
+        Baked.load(request)
+    }
+}
+
 /// Puts `number` into `pattern`, whose text becomes parts of the given kind.
 pub fn fill(pattern: &SinglePlaceholderPattern, number: &Parts, kind: &'static str) -> Parts {
     let mut parts = Parts::default();
@@ -54,7 +74,8 @@ impl Formatter {
             notation: Notation::STANDARD,
             sign_display: "auto",
             rules: PluralRules::try_new_cardinal(locale.into()).or_throw(vm)?,
-            decimal: DecimalFormatter::try_new(locale.into(), grouping.into()).or_throw(vm)?,
+            decimal: DecimalFormatter::try_new_unstable(&Symbols(grouping), locale.into(), grouping.into())
+                .or_throw(vm)?,
             percent: experimental(locale, "").or_throw(vm)?.payload,
         })
     }
