@@ -27,8 +27,13 @@ fn both_ints(left: Value, right: Value) -> Option<(i32, i32)> {
 }
 
 #[inline(always)]
-fn is_truthy(value: Value) -> bool {
-    value.as_boolean().unwrap_or_else(|| value.to_boolean())
+fn is_truthy(at: Cursor, value: Value) -> bool {
+    if value.bits() <= Value::HOLE.bits() {
+        at.pc.record(Seen::ODDBALL);
+        return value == Value::TRUE;
+    }
+    at.pc.record(if value.as_int().is_some() { Seen::INT } else { Seen::REFERENCE });
+    value.to_boolean()
 }
 
 /// Runs until the frame at `at`, which was entered, returns or throws.
@@ -197,7 +202,7 @@ pub fn run(vm: &Vm, mut at: Cursor) -> Completion {
             Op::Decrement(op) => unary!(op, Decrement),
             Op::ToNumber(op) => unary!(op, ToNumber),
             Op::ToNumeric(op) => unary!(op, ToNumeric),
-            Op::Not(op) => result!(op, (!is_truthy(at.read(op.value))).into()),
+            Op::Not(op) => result!(op, (!is_truthy(at, at.read(op.value))).into()),
             Op::TypeofIs(op) => result!(op, ((at.read(op.value).type_of() == op.kind.0) == op.when.0).into()),
             Op::Compare(op) => result!(op, compare!(op, op.comparison.0).into()),
 
@@ -253,7 +258,14 @@ pub fn run(vm: &Vm, mut at: Cursor) -> Completion {
                 at.next(op)
             }
             Op::GetPrivate(op) => {
-                result!(op, attempt!(op.site.get_private(vm, at.read(op.object), at.private_key(op.key))))
+                let (object, key) = (at.read(op.object), at.private_key(op.key));
+                result!(
+                    op,
+                    match op.site.first().load(vm, object).filter(|_| op.site.is_for(key)) {
+                        Some(value) => value,
+                        None => attempt!(op.site.get_private(vm, object, key)),
+                    }
+                )
             }
             Op::SetPrivate(op) => {
                 attempt!(op.site.set_private(
@@ -283,7 +295,7 @@ pub fn run(vm: &Vm, mut at: Cursor) -> Completion {
                 }
                 None => go_on!(attempt!(tiering::loop_report(vm, at, at.jump(op.target)))),
             },
-            Op::JumpTruthy(op) => at.branch(op, is_truthy(at.read(op.value)) == op.when.0, op.target),
+            Op::JumpTruthy(op) => at.branch(op, is_truthy(at, at.read(op.value)) == op.when.0, op.target),
             Op::JumpNullish(op) => at.branch(op, at.read(op.value).is_nullish() == op.when.0, op.target),
             Op::JumpUndefined(op) => at.branch(op, at.read(op.value).is_undefined() == op.when.0, op.target),
             Op::JumpTypeof(op) => {

@@ -56,13 +56,13 @@ pub fn loop_report(vm: &Vm, at: Cursor, header: Cursor) -> Completion<Returned> 
     at.pc.laps().set(if eager { 1 } else { LAPS });
     if compiled().is_none() && reports > 1 {
         // Time in loops counts towards compiling the whole function, for its next call.
-        code.heat.update(|heat| (heat - i32::from(LAPS) / 4).max(heat.min(1)));
+        code.set_heat((code.heat.get() - i32::from(LAPS) / 4).max(code.heat.get().min(1)));
         let patience = if eager { 2 } else { LONG_RUNNING }
             << code.body().map_or(0, |body| body.invalidations.get().min(8));
         if reports.is_multiple_of(patience) {
             let heat = code.heat.get();
             report(vm, at.closure(), Some((position, at.scope())));
-            code.heat.update(|fresh| fresh.min(heat));
+            code.set_heat(code.heat.get().min(heat));
         }
     }
     Ok(compiled().map_or(Returned::To(header), |compiled| {

@@ -39,7 +39,7 @@ pub fn on_hot(vm: &Vm, closure: Closure, start: Option<(Position, Option<Scope>)
         .map(|job| job.0)
         .find(|job| job.code == code && job.position == position);
     if let Some((worker, queued)) = worker.zip(queued) {
-        return worker.hurry(queued.table.offset(0));
+        return worker.hurry(queued.serial);
     }
     if history(vm).is_declined(code) {
         return;
@@ -47,7 +47,7 @@ pub fn on_hot(vm: &Vm, closure: Closure, start: Option<(Position, Option<Scope>)
     match (prepare(vm, closure, start), worker) {
         (Ok((compiled, words, graph, table)), Some(worker)) => {
             pending.jobs.borrow_mut(vm).push((compiled, words));
-            worker.submit(graph, table);
+            worker.submit(compiled.serial, graph, table);
         }
         (Ok((compiled, words, graph, table)), None) => finish(
             vm,
@@ -104,10 +104,13 @@ fn finish(vm: &Vm, compiled: Compiled, mut words: Vec<u64>, output: Result<Outpu
 pub fn install_finished(vm: &Vm) {
     let pending = vm.extension::<Pending>();
     for (ticket, output) in pending.worker.get().into_iter().flatten().flat_map(Worker::take_finished) {
-        let job =
-            pending.jobs.borrow_mut_removing().extract_if(.., |job| job.0.table.offset(0) == ticket).next();
+        let job = pending.jobs.borrow_mut_removing().extract_if(.., |job| job.0.serial == ticket).next();
         if let Some((compiled, words)) = job {
             finish(vm, compiled, words, output);
         }
     }
+}
+
+pub fn abandon(vm: &Vm) {
+    vm.extension::<Pending>().jobs.borrow_mut_removing().clear();
 }

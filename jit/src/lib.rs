@@ -16,7 +16,8 @@ mod worker;
 
 use gbc_core::{Closure, Optimizer, Vm};
 
-pub static OPTIMIZER: Optimizer = Optimizer { on_hot: driver::on_hot, install: driver::install_finished };
+pub static OPTIMIZER: Optimizer =
+    Optimizer { on_hot: driver::on_hot, install: driver::install_finished, abandon: driver::abandon };
 
 /// The optimised IR of a function that has run, as text. An error is the reason why it has none.
 pub fn optimized_ir(vm: &Vm, closure: Closure) -> Result<String, &'static str> {

@@ -10,10 +10,11 @@ use crate::backend::{self, Output};
 use crate::ir::Graph;
 use crate::lower::Table;
 
-/// Identifies a job: the offset of its link table.
+/// Identifies a job: the serial number of its code.
 pub type Ticket = u32;
 
 struct Job {
+    ticket: Ticket,
     graph: Graph,
     table: Table,
     /// How often it has been asked for.
@@ -59,9 +60,9 @@ impl Worker {
         std::thread::Builder::new().name("gbc-jit compiler".into()).stack_size(16 << 20).spawn(
             move || {
                 let mut context = Context::new();
-                while let Some(Job { graph, table, .. }) = own.next_job() {
+                while let Some(Job { ticket, graph, table, .. }) = own.next_job() {
                     let output = backend::compile(graph, table, &mut context);
-                    own.lock().finished.push((table.offset, output));
+                    own.lock().finished.push((ticket, output));
                     vm.request(Interrupt::COMPILED);
                 }
             },
@@ -69,18 +70,13 @@ impl Worker {
         Ok(Self(shared))
     }
 
-    pub fn submit(&self, graph: Graph, table: Table) {
-        self.0.lock().jobs.push(Job { graph, table, demand: 1 });
+    pub fn submit(&self, ticket: Ticket, graph: Graph, table: Table) {
+        self.0.lock().jobs.push(Job { ticket, graph, table, demand: 1 });
         self.0.changed.notify_one();
     }
 
     pub fn hurry(&self, ticket: Ticket) {
-        self.0
-            .lock()
-            .jobs
-            .iter_mut()
-            .filter(|job| job.table.offset == ticket)
-            .for_each(|job| job.demand += 1);
+        self.0.lock().jobs.iter_mut().filter(|job| job.ticket == ticket).for_each(|job| job.demand += 1);
     }
 
     pub fn take_finished(&self) -> Vec<(Ticket, Result<Output, String>)> {

@@ -278,6 +278,24 @@ impl Builder<'_> {
         }
     }
 
+    pub(super) fn truthy(&mut self, value: Node) -> Node {
+        let is_unknown = self.out.graph[value].rep == Rep::Tagged
+            && self.ty(value).contains(Type::ANY)
+            && self.failures() == 0;
+        match self.pc().seen() {
+            Seen::INT if is_unknown => {
+                let int = self.as_int(value);
+                self.test(Op::Truthy, &[int])
+            }
+            Seen::ODDBALL if is_unknown => {
+                self.guard_type(value, Type::ODDBALL);
+                let yes = self.constant(true);
+                self.identical(value, yes)
+            }
+            _ => self.test(Op::Truthy, &[value]),
+        }
+    }
+
     /// The index into a `Switch` table of `length` entries, which is out of range if none is selected.
     pub(super) fn switch_index(&mut self, value: Node, low: i32, length: usize) -> Node {
         let offset = |this: &mut Self, value| {

@@ -12,13 +12,14 @@ use crate::helper;
 use crate::ir::*;
 
 /// How many instructions one graph may take from other functions.
-pub(super) const INLINING_BUDGET: usize = 400;
+pub(super) const INLINING_BUDGET: usize = 300;
 /// Inlining so few instructions costs no more than calling them.
 const TINY: usize = 14;
 const MAX_INLINED: usize = 120;
 const MAX_DEPTH: usize = 6;
-/// A call that has been made fewer times than this is not worth more code.
-const WARM: f32 = 100.0;
+/// How many times a call must be made for each call of the root to be worth more code.
+const WARM: f32 = 0.3;
+const COLD: f32 = 0.02;
 
 fn size(code: Code) -> usize {
     code.body().map_or(usize::MAX, |body| body.stream.len())
@@ -30,6 +31,14 @@ impl Builder<'_> {
             || super::intrinsic::of(callee).is_some(),
             |closure| size(closure.code()) <= MAX_INLINED / 3,
         )
+    }
+
+    fn frequency_of(&self, site: &CallSite) -> f32 {
+        if self.vm.options.tier == Tier::Jit {
+            1.0
+        } else {
+            self.frame.frequency * site.count() as f32 / self.frame.code.call_count() as f32
+        }
     }
 
     fn code_of(&self, callee: Node) -> Option<Code> {
@@ -66,7 +75,7 @@ impl Builder<'_> {
     }
 
     pub(super) fn call_site(&mut self, site: &CallSite, callee: Node, this: Node, args: &[Node]) -> Node {
-        let frequency = site.count() as f32;
+        let frequency = self.frequency_of(site);
         if let Some(choices) = self.constant_choices(callee).filter(|_| frequency >= WARM) {
             let (mut done, share) = (self.new_join(), frequency / choices.len() as f32);
             for &choice in &choices[1..] {
@@ -167,8 +176,12 @@ impl Builder<'_> {
     }
 
     fn inlinable(&mut self, code: Code, frequency: f32) -> Option<(Code, Rc<Analysis>)> {
-        let is_warm = frequency >= WARM || self.vm.options.tier == Tier::Jit;
-        let limit = if is_warm { MAX_INLINED.min(self.budget).max(TINY) } else { TINY };
+        let limit = match frequency {
+            ..COLD => 0,
+            ..WARM => TINY,
+            ..1.0 => (MAX_INLINED / 2).min(self.budget).max(TINY),
+            _ => MAX_INLINED.min(self.budget).max(TINY),
+        };
         let recursion =
             self.inline_stack.iter().chain([&self.frame.code]).filter(|&&outer| outer == code).count();
         let is_coroutine = code.flags.intersects(FunctionFlags::ASYNC | FunctionFlags::GENERATOR);
@@ -241,7 +254,7 @@ impl Builder<'_> {
                 Type::OBJECT,
             );
         };
-        self.call_closure(callee, code, [this, new_target], args, site.count() as f32)
+        self.call_closure(callee, code, [this, new_target], args, self.frequency_of(site))
     }
 
     fn new_this(&mut self, code: Code, new_target: Node) -> Option<Node> {

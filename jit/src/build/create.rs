@@ -2,7 +2,7 @@
 
 use gbc_bytecode::{Name, Src, StringIndex};
 use gbc_core::frame::operands::{CellSite, Op as Packed};
-use gbc_core::{Code, Item, Kind, KnownShape, Shape, Value, layout};
+use gbc_core::{Code, Intrinsic, Item, Kind, KnownShape, Shape, Value, layout};
 
 use super::Builder;
 use crate::helper;
@@ -32,6 +32,7 @@ impl Builder<'_> {
         let (id, null) = (self.cell_id(shape), self.null_pointer());
         let object = self.allocate(size, id, shape.kind);
         self.initialize(Region::Storage, Width::Raw, object, layout::OBJECT_SLOTS, null);
+        self.likely_shapes.insert(object, shape);
         object
     }
 
@@ -77,15 +78,22 @@ impl Builder<'_> {
         if capacity > layout::MAX_INLINE_ELEMENTS {
             return self.call_with_list(helper!(new_array), CallKind::PURE, &[], values, Type::ARRAY);
         }
-        let values = self.settled(values);
-        let array = self
-            .allocate_object(layout::ELEMENTS_SIZE + capacity * 8, self.vm.known_shape(KnownShape::Array));
-        let data = self.emit(Op::Offset(layout::ELEMENTS_SIZE), &[array], Rep::Raw, Type::INTERNAL);
+        self.allocate_elements(self.vm.known_shape(KnownShape::Array), &[], values, capacity)
+    }
+
+    /// An array or an `arguments` object, with its named slots and its elements in one cell.
+    fn allocate_elements(&mut self, shape: Shape, named: &[Node], values: &[Node], capacity: i32) -> Node {
+        let (values, start) = (self.settled(values), layout::ELEMENTS_SIZE + named.len() as i32 * 8);
+        let array = self.allocate_object(start + capacity * 8, shape);
+        let data = self.emit(Op::Offset(start), &[array], Rep::Raw, Type::INTERNAL);
         let (length, room, hole) =
             (self.int(values.len() as i32), self.int(capacity), self.constant(Value::HOLE));
         self.initialize(Region::Array, Width::Raw, array, layout::ELEMENTS_DATA, data);
         self.initialize(Region::Length, Width::I32, array, layout::ELEMENTS_LENGTH, length);
         self.initialize(Region::Array, Width::I32, array, layout::ELEMENTS_CAPACITY, room);
+        (0..).zip(named).for_each(|(slot, &value)| {
+            self.initialize(Region::Slot, Width::Tagged, array, layout::ELEMENTS_SIZE + slot * 8, value)
+        });
         for index in 0..capacity {
             let operands = [data, self.int(index), values.get(index as usize).copied().unwrap_or(hole)];
             self.emit(
@@ -95,7 +103,27 @@ impl Builder<'_> {
                 Type::empty(),
             );
         }
+        self.likely_lists.insert(array, (values.len() as u32, shape));
         array
+    }
+
+    /// The items of a list that this graph has made, behind guards that fold away if nothing has changed it.
+    pub(super) fn unpack_list(&mut self, list: Node) -> Option<Vec<Node>> {
+        let (count, shape) = self.likely_lists.get(&list).copied().filter(|_| self.failures() == 0)?;
+        let (actual, expected, length) = (self.shape_of(list), self.cell_id(shape), self.int(count as i32));
+        self.guard_ints(Relation::Equal, actual, expected);
+        if shape.kind == Kind::Array {
+            let actual = self.array_length(list);
+            self.guard_ints(Relation::Equal, actual, length);
+        } else {
+            let actual = self.load_value(Region::Slot, list, layout::ELEMENTS_SIZE);
+            self.guard_value(actual, Value::int(count as i32));
+        }
+        let item = |index| {
+            let index = self.int(index);
+            self.present_element(list, index)
+        };
+        Some((0..count as i32).map(item).collect())
     }
 
     pub(super) fn new_closure(&mut self, code: Code) -> Node {
@@ -129,6 +157,25 @@ impl Builder<'_> {
     }
 
     pub(super) fn new_arguments(&mut self, sloppy: bool) -> Node {
+        if let Some(values) =
+            self.frame.arguments.clone().filter(|values| (values.len() as i32) < layout::MAX_INLINE_ELEMENTS)
+        {
+            let (shape, callee) = match sloppy {
+                true => (KnownShape::SloppyArguments, self.frame.closure),
+                false => (KnownShape::StrictArguments, self.constant(self.vm.thrower())),
+            };
+            let named = [
+                self.int(values.len() as i32),
+                callee,
+                self.constant(self.vm.intrinsic(Intrinsic::ArrayValues)),
+            ];
+            return self.allocate_elements(
+                self.vm.known_shape(shape),
+                &named,
+                &values,
+                values.len() as i32 | 1,
+            );
+        }
         let callee = if sloppy { self.frame.closure } else { self.null_pointer() };
         self.call_with_arguments(helper!(new_arguments), CallKind::PURE, &[callee], Type::OTHER_OBJECT)
     }

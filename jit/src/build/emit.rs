@@ -143,7 +143,7 @@ impl Builder<'_> {
 
     fn checkpoint(&mut self, kind: ExitKind, registers: Box<[u32]>) -> State {
         let (frame, values) = self.snapshot(registers);
-        self.out.graph.states.push(Checkpoint { kind, frame, values });
+        self.out.graph.states.push(Checkpoint { kind, frame, values, virtuals: Vec::new() });
         State(self.out.graph.states.len() as u32 - 1)
     }
 
@@ -198,7 +198,11 @@ impl Builder<'_> {
         match Type::of_kind(kind) {
             Type::OTHER_OBJECT | Type::OTHER_CALLABLE => match self.known_object(value) {
                 Some(object) => self.constant(object.kind() == kind),
-                None => self.test(Op::HasKind(kind), &[value]),
+                None => match self.likely_shapes.get(&value) {
+                    // An object's kind never changes.
+                    Some(shape) => self.constant(shape.kind == kind),
+                    None => self.test(Op::HasKind(kind), &[value]),
+                },
             },
             exact => self.is(value, exact),
         }
@@ -327,7 +331,7 @@ impl Builder<'_> {
 
     /// Does the whole instruction with the runtime's function for it.
     pub(super) fn generic(&mut self, helper: Helper, operands: &[Node], ty: Type) -> Node {
-        if self.vm.options.jit_log {
+        if self.vm.options.jit_log && self.block.is_some() {
             self.out.fallbacks.push((
                 helper.name,
                 self.frame.code,

@@ -91,7 +91,7 @@ impl Builder<'_> {
                 set!(dst = call_with_list(helper!(concat), CallKind::SCRIPT, &[], &parts, Type::STRING));
             }
             Not { dst, value } => {
-                let truthy = self.test(Op::Truthy, &[self.register(value.0)]);
+                let truthy = self.truthy(self.register(value.0));
                 set!(dst = expect(truthy, false));
             }
             Typeof { dst, value } => set!(
@@ -204,7 +204,10 @@ impl Builder<'_> {
 
             Jump { target } => self.jump(target.0),
             Loop { target } => self.jump_back(target.0),
-            JumpTruthy { value, when, target } => self.jump_on(Op::Truthy, value.0, *when, target.0),
+            JumpTruthy { value, when, target } => {
+                let truthy = self.truthy(self.register(value.0));
+                self.jump_if(truthy, *when, target.0);
+            }
             JumpNullish { value, when, target } => {
                 self.jump_on(Op::Is(Type::NULLISH), value.0, *when, target.0)
             }
@@ -247,8 +250,12 @@ impl Builder<'_> {
                 set!(dst = construct(site!(Construct), callee.0, new_target.0, &args));
             }
             CallSpread { dst, callee, this, args } => {
-                let operands = [self.register(callee.0), self.source(*this), self.register(args.0)];
-                set!(dst = generic(helper!(call_spread), &operands, Type::ANY));
+                let operands @ [callee, this, list] =
+                    [self.register(callee.0), self.source(*this), self.register(args.0)];
+                match self.unpack_list(list) {
+                    Some(args) => set!(dst = call(callee, this, &args, self.frame.frequency)),
+                    None => set!(dst = generic(helper!(call_spread), &operands, Type::ANY)),
+                }
             }
             ConstructSpread { dst, callee, new_target, args } => {
                 set!(

@@ -4,6 +4,7 @@ use gbc_core::code::Receivers;
 use gbc_core::{ElementsFlags, Intrinsic, Object, Protector, Value, layout};
 
 use super::Builder;
+use crate::helper;
 use crate::ir::*;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -24,6 +25,8 @@ pub(super) enum Inline {
     IsArray,
     TypedLength,
     Call,
+    Apply,
+    HasOwn,
 }
 
 pub(super) fn of(function: Object) -> Option<Inline> {
@@ -49,6 +52,8 @@ pub(super) fn of(function: Object) -> Option<Inline> {
         (Intrinsic::Array, "isArray") => Inline::IsArray,
         (Intrinsic::TypedArrayPrototype, "length") => Inline::TypedLength,
         (Intrinsic::FunctionPrototype, "call") => Inline::Call,
+        (Intrinsic::FunctionPrototype, "apply") => Inline::Apply,
+        (Intrinsic::ObjectPrototype, "hasOwnProperty") => Inline::HasOwn,
         _ => return None,
     })
 }
@@ -120,6 +125,21 @@ impl Builder<'_> {
                 self.write_growing(this, length, value, true)
             }
             (Inline::Pop, []) if self.protected_by(Protector::Holes) => self.pop(this),
+            (Inline::Apply, &[receiver, list]) => {
+                let args = self.unpack_list(list)?;
+                self.guard_type(this, Type::CALLABLE);
+                self.call(this, receiver, &args, frequency)
+            }
+            (Inline::HasOwn, &[key]) if is_optimistic => {
+                let has = self.call_helper(
+                    helper!(has_own_plainly),
+                    CallKind::PURE,
+                    &[this, key],
+                    Type::BOOLEAN | Type::UNDEFINED,
+                );
+                self.guard_type(has, Type::BOOLEAN);
+                has
+            }
             (Inline::IsArray, &[value]) => {
                 let may_be_proxy = self.has_kind(value, gbc_core::Kind::Exotic);
                 self.guard_that(may_be_proxy, false);

@@ -148,7 +148,8 @@ impl Builder<'_> {
     }
 
     pub(super) fn cell_id<T: 'static>(&mut self, cell: Gc<Managed<T>>) -> Node {
-        self.link(Link::Id(cell.erase()), Rep::Int, Type::INT)
+        let place = self.out.links.place(self.vm, Link::Id(cell.erase()));
+        self.out.graph.constant(Op::Id(place, cell.id()), Rep::Int, Type::INT)
     }
 
     pub(super) fn helper(&mut self, helper: Helper) -> Node {

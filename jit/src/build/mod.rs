@@ -89,6 +89,10 @@ struct Builder<'a> {
     budget: usize,
     /// The function and the scope of each closure that the graph makes.
     closures: FxHashMap<Node, (Code, Node)>,
+    /// The shape that each object that the graph makes was last given. It is guarded wherever it is used.
+    likely_shapes: FxHashMap<Node, Shape>,
+    /// The length that each array or `arguments` object that the graph makes starts with, and its shape.
+    likely_lists: FxHashMap<Node, (u32, Shape)>,
     /// The parent of each scope that the graph makes.
     scope_parents: FxHashMap<Node, Node>,
     /// How often the root's code has been thrown away. It speculates less each time.
@@ -133,6 +137,8 @@ pub fn build(
         analyses: FxHashMap::from_iter([(code, Some(analysis))]),
         budget: call::INLINING_BUDGET,
         closures: FxHashMap::default(),
+        likely_shapes: FxHashMap::default(),
+        likely_lists: FxHashMap::default(),
         scope_parents: FxHashMap::default(),
         setbacks: body.invalidations.get(),
         is_entered_within: start.is_some(),

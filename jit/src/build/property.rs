@@ -1,7 +1,7 @@
 //! Named and private properties, from the entries of their inline caches.
 
 use gbc_bytecode::{PrivateKey, Src};
-use gbc_core::cache::{Action, CacheEntry, CallSite, CallTarget, PropertySite};
+use gbc_core::cache::{Action, CacheEntry, CallSite, CallTarget, PropertySite, SharedEntry, find_shared};
 use gbc_core::{Assumption, Attributes, Content, Item, Key, Kind, Location, Object, Slot, Value, layout};
 
 use super::Builder;
@@ -80,11 +80,24 @@ impl Builder<'_> {
     }
 
     /// The entries that compiled code can use, unless the site is better left to its cache.
-    fn usable_entries(&mut self, site: &PropertySite) -> Option<Vec<CacheEntry>> {
-        if site.is_megamorphic() || self.failures() >= 3 {
+    fn usable_entries(
+        &mut self,
+        site: &PropertySite,
+        object: Node,
+        shared: Option<(&[SharedEntry], Key)>,
+    ) -> Option<Vec<CacheEntry>> {
+        let likely = self.likely_shapes.get(&object).filter(|_| self.failures() == 0).and_then(|shape| {
+            let own = site.entries(self.vm).find(|entry| entry.shape_id() == shape.id());
+            own.or_else(|| {
+                shared
+                    .and_then(|(table, key)| find_shared(table, shape.id(), key))
+                    .filter(|entry| entry.shape_id() == shape.id())
+            })
+        });
+        if likely.is_none() && (site.is_megamorphic() || self.failures() >= 3) {
             return None;
         }
-        let entries: Vec<_> = site.entries(self.vm).collect();
+        let entries: Vec<_> = likely.map_or_else(|| site.entries(self.vm).collect(), |entry| vec![entry]);
         if self.exit_if_unreached(!entries.is_empty()) {
             return None;
         }
@@ -103,18 +116,30 @@ impl Builder<'_> {
             .then_some(entries)
     }
 
-    /// Whether `object`, which is a cell unless the entry is for numbers, has the entry's shape.
-    fn matches(&mut self, object: Node, entry: CacheEntry) -> Node {
-        match (entry.shape(self.vm), entry.shape_id()) {
-            (Some(shape), _) => {
-                let (actual, expected) = (self.shape_of(object), self.cell_id(shape));
-                self.compare_ints(Relation::Equal, actual, expected)
+    /// Whether `object` has the shape of one of the entries, which are all for objects or are one for a
+    /// primitive. It must be a cell, unless the entry is for numbers.
+    fn matches(&mut self, object: Node, entries: &[CacheEntry]) -> Node {
+        let ty = match entries[0].shape_id() {
+            Kind::STRING_SHAPE => Type::STRING,
+            Kind::SYMBOL_SHAPE => Type::SYMBOL,
+            Kind::BIGINT_SHAPE => Type::BIGINT,
+            Kind::NUMBER_SHAPE => Type::NUMBER,
+            _ => {
+                let (vm, actual) = (self.vm, self.shape_of(object));
+                let mut ids: Args = entries
+                    .iter()
+                    .filter_map(|entry| entry.shape(vm))
+                    .map(|shape| self.cell_id(shape))
+                    .collect();
+                if let [only] = ids[..] {
+                    return self.compare_ints(Relation::Equal, actual, only);
+                }
+                ids.sort_unstable();
+                ids.insert(0, actual);
+                return self.test(Op::IsOneOf, &ids);
             }
-            (_, Kind::STRING_SHAPE) => self.is(object, Type::STRING),
-            (_, Kind::SYMBOL_SHAPE) => self.is(object, Type::SYMBOL),
-            (_, Kind::BIGINT_SHAPE) => self.is(object, Type::BIGINT),
-            _ => self.is(object, Type::NUMBER),
-        }
+        };
+        self.is(object, ty)
     }
 
     /// Builds `apply` for the entry that `object` matches. Entries that do the same share their code.
@@ -124,48 +149,29 @@ impl Builder<'_> {
         mut entries: Vec<CacheEntry>,
         apply: impl Fn(&mut Self, CacheEntry) -> Node,
     ) -> Node {
-        if let [entry] = entries[..] {
-            if entry.shape(self.vm).is_some() {
+        let (vm, mut done, mut has_cases) = (self.vm, self.new_join(), false);
+        let effect = |entry: &CacheEntry| {
+            (entry.action(), entry.offset(), entry.target(vm), entry.shape(vm).ok_or(entry.shape_id()).err())
+        };
+        entries.sort_by_key(|entry| entry.shape(vm).is_some());
+        loop {
+            let first = entries[0];
+            let group: Vec<_> = entries.extract_if(.., |entry| effect(entry) == effect(&first)).collect();
+            if first.shape(vm).is_some() {
                 self.guard_type(object, Type::CELL);
             }
-            let matches = self.matches(object, entry);
-            self.guard(matches);
-            return apply(self, entry);
-        }
-        let mut done = self.new_join();
-        if let Some(place) = entries.iter().position(|entry| entry.shape_id() == Kind::NUMBER_SHAPE) {
-            let (entry, is_number) = (entries.remove(place), self.is(object, Type::NUMBER));
-            self.case(&mut done, is_number, |this| apply(this, entry));
-        }
-        self.guard_type(object, Type::CELL);
-        let effect = |entry: &CacheEntry, vm| (entry.action(), entry.offset(), entry.target(vm));
-        while let Some(&first) = entries.first() {
-            let (mut matched, vm) = (self.new_join(), self.vm);
-            let group: Vec<_> =
-                entries.extract_if(.., |entry| effect(entry, vm) == effect(&first, vm)).collect();
-            let mut missed = None;
-            for (place, &entry) in group.iter().enumerate() {
-                let matches = self.matches(object, entry);
-                if entries.is_empty() && place + 1 == group.len() {
-                    self.guard(matches);
-                    self.goto(&mut matched, object);
+            let matches = self.matches(object, &group);
+            if entries.is_empty() {
+                self.guard(matches);
+                return if has_cases {
+                    self.otherwise(done, |this| apply(this, first))
                 } else {
-                    self.case(&mut matched, matches, |_| object);
-                }
+                    apply(self, first)
+                };
             }
-            if self.block.is_some() {
-                let mut next = self.new_join();
-                self.goto(&mut next, object);
-                missed = Some(next);
-            }
-            self.merge(matched);
-            if self.block.is_some() {
-                let value = self.conditionally(|this| apply(this, first));
-                self.goto(&mut done, value);
-            }
-            missed.into_iter().for_each(|next| _ = self.merge(next));
+            self.case(&mut done, matches, |this| apply(this, first));
+            has_cases = true;
         }
-        self.merge(done)
     }
 
     fn load_entry(&mut self, object: Node, entry: CacheEntry) -> Node {
@@ -205,6 +211,7 @@ impl Builder<'_> {
             // The cache has made the shape old, so the object needs no barrier for it.
             let id = self.cell_id(shape);
             self.store(Region::Shape, Width::I32, object, layout::SHAPE, id);
+            self.likely_shapes.entry(object).and_modify(|likely| *likely = shape);
         }
         value
     }
@@ -218,18 +225,14 @@ impl Builder<'_> {
         {
             return value;
         }
-        if let Some(entries) = self.usable_entries(site) {
+        if let Some(entries) = self.usable_entries(site, object, Some((&self.vm.shared_caches().gets, key))) {
             return self.dispatch(object, entries, |this, entry| this.load_entry(object, entry));
         }
         let (address, key) = self.site_operands(site, key);
         if site.is_megamorphic() {
-            return self.get_megamorphic(object, key);
+            return self.generic(helper!(get_named), &[object, key], Type::ANY);
         }
         self.generic(helper!(get_property), &[address, object, key], Type::ANY)
-    }
-
-    fn get_megamorphic(&mut self, object: Node, key: Node) -> Node {
-        self.generic(helper!(get_named), &[object, key], Type::ANY)
     }
 
     pub(super) fn put_property(
@@ -241,7 +244,8 @@ impl Builder<'_> {
         value: Src,
     ) {
         let value = self.source(value);
-        if let Some(entries) = self.usable_entries(site) {
+        let shared = (storing == Storing::Set).then_some((&self.vm.shared_caches().sets[..], key));
+        if let Some(entries) = self.usable_entries(site, object, shared) {
             self.dispatch(object, entries, |this, entry| this.store_entry(object, entry, value));
             return;
         }
@@ -251,15 +255,15 @@ impl Builder<'_> {
     }
 
     /// The entries of a private site, after a guard that `key` is the one that they are for.
-    fn private_entries(&mut self, site: &PropertySite, key: Node) -> Option<Vec<CacheEntry>> {
-        let entries = self.usable_entries(site)?;
+    fn private_entries(&mut self, site: &PropertySite, object: Node, key: Node) -> Option<Vec<CacheEntry>> {
+        let entries = self.usable_entries(site, object, None)?;
         self.guard_value(key, site.key(self.vm)?.pack());
         Some(entries)
     }
 
     pub(super) fn get_private(&mut self, site: &PropertySite, object: Node, key: PrivateKey) -> Node {
         let key = self.get_variable(key.depth, key.slot);
-        if let Some(entries) = self.private_entries(site, key) {
+        if let Some(entries) = self.private_entries(site, object, key) {
             return self.dispatch(object, entries, |this, entry| this.load_entry(object, entry));
         }
         let site = self.address_of(site);
@@ -275,7 +279,7 @@ impl Builder<'_> {
         value: Src,
     ) {
         let (key, value) = (self.get_variable(key.depth, key.slot), self.source(value));
-        if let Some(entries) = self.private_entries(site, key) {
+        if let Some(entries) = self.private_entries(site, object, key) {
             self.dispatch(object, entries, |this, entry| this.store_entry(object, entry, value));
             return;
         }

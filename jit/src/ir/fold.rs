@@ -60,6 +60,7 @@ impl Graph {
             Op::Truthy if (Type::NULLISH | Type::UNINITIALIZED).contains(first.ty) => Some(false),
             Op::Truthy => self.as_int(args[0]).map(|int| int != 0),
             Op::Intersects => ints.map(|(left, right)| left & right != 0),
+            Op::IsOneOf => first.op.is_constant().then(|| args[1..].contains(&args[0])),
             Op::Compare(_, Rep::Float) => None,
             Op::Compare(Relation::Equal, _) if args[0] == args[1] => Some(true),
             // Equal constants are one node.

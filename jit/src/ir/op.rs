@@ -13,6 +13,8 @@ pub enum Op {
     Bits(u64),
     /// A word of the link table.
     Link(u32),
+    /// A link that holds the id of a cell. The id, which is no address, can also be an immediate.
+    Id(u32, u32),
     /// A parameter of the machine function, as [`Entry`](gbc_core::Entry) lists them.
     Parameter(Parameter),
     Phi,
@@ -27,6 +29,8 @@ pub enum Op {
     Initialize(Access),
     /// A cell of this many bytes, which must be initialised before anything else is allocated.
     Allocate(u32),
+    /// An allocation that has been removed. Only checkpoints refer to it.
+    Virtual,
     /// `(base)`: an address this many bytes into a cell.
     Offset(i32),
     /// `(owner, value)`: the write barrier.
@@ -53,6 +57,8 @@ pub enum Op {
     /// The operand is a cell of this kind.
     HasKind(Kind),
     Compare(Relation, Rep),
+    /// `(id, ids…)`: the first is one of the others, which are constants.
+    IsOneOf,
     /// Some bit is set in both operands.
     Intersects,
     Truthy,
@@ -241,7 +247,7 @@ pub struct CallKind {
 
 impl Op {
     pub fn is_constant(self) -> bool {
-        matches!(self, Op::Int(_) | Op::Float(_) | Op::Bool(_) | Op::Bits(_) | Op::Link(_))
+        matches!(self, Op::Int(_) | Op::Float(_) | Op::Bool(_) | Op::Bits(_) | Op::Link(_) | Op::Id(..))
     }
 
     pub fn is_condition(self) -> bool {
@@ -250,6 +256,7 @@ impl Op {
             Op::Is(_)
                 | Op::HasKind(_)
                 | Op::Compare(..)
+                | Op::IsOneOf
                 | Op::Intersects
                 | Op::Truthy
                 | Op::StrictEqual

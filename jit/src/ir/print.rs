@@ -57,7 +57,7 @@ impl Graph {
                 .iter()
                 .find(|(value, _)| value.bits() == bits)
                 .map_or_else(|| bits.to_string(), |(_, name)| (*name).into()),
-            Op::Link(index) => {
+            Op::Link(index) | Op::Id(index, _) => {
                 self.link_names.get(index as usize).cloned().unwrap_or_else(|| format!("link{index}"))
             }
             Op::Parameter(parameter) => format!("{parameter:?}").to_lowercase(),

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Node;
+use super::{Node, Width};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ExitKind {
@@ -43,6 +43,17 @@ pub struct FrameLayout {
 pub struct Checkpoint {
     pub kind: ExitKind,
     pub frame: Arc<FrameLayout>,
-    /// Those of each frame, outermost first. For a call that is a `new`, its `this` follows.
+    /// Those of each frame, outermost first. For a call that is a `new`, its `this` follows. Then come
+    /// the fields of each virtual cell.
     pub values: Vec<Node>,
+    /// A cell comes before those that it holds.
+    pub virtuals: Vec<VirtualCell>,
+}
+
+/// A cell whose allocation has been removed, for an exit to make.
+#[derive(Clone)]
+pub struct VirtualCell {
+    pub cell: Node,
+    pub size: u32,
+    pub fields: Box<[(i32, Width)]>,
 }

@@ -38,6 +38,7 @@ bitflags::bitflags! {
         const NUMBER = Self::INT.bits() | Self::DOUBLE.bits();
         const NULLISH = Self::UNDEFINED.bits() | Self::NULL.bits();
         const UNSET = Self::UNDEFINED.bits() | Self::UNINITIALIZED.bits();
+        const ODDBALL = Self::BOOLEAN.bits() | Self::NULL.bits() | Self::UNSET.bits() | Self::HOLE.bits();
         const CALLABLE = Self::CLOSURE.bits() | Self::OTHER_CALLABLE.bits();
         const OBJECT = Self::ARRAY.bits() | Self::CALLABLE.bits() | Self::OTHER_OBJECT.bits();
         const CELL = Self::STRING.bits() | Self::SYMBOL.bits() | Self::BIGINT.bits() | Self::OBJECT.bits() | Self::INTERNAL.bits();

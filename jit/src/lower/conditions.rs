@@ -9,7 +9,8 @@ use super::{Lowering, Service, TRUSTED};
 use crate::ir::*;
 
 /// The sets that one comparison tells from all others.
-const SIMPLE: [Type; 9] = [
+const SIMPLE: [Type; 10] = [
+    Type::ODDBALL,
     Type::NUMBER,
     Type::INT,
     Type::NULLISH,
@@ -47,6 +48,7 @@ impl Lowering<'_> {
     pub(super) fn is_in(&mut self, value: clif::Value, set: Type) -> clif::Value {
         match set {
             Type::INT => self.compare_word(IntCC::UnsignedGreaterThanOrEqual, value, Value::INT_TAG),
+            Type::ODDBALL => self.compare_word(IntCC::UnsignedLessThanOrEqual, value, Value::HOLE.bits()),
             Type::NUMBER => self.masked(value, Value::INT_TAG, IntCC::NotEqual, 0),
             Type::CELL => self.masked(value, Value::NOT_CELL_MASK, IntCC::Equal, 0),
             Type::NULLISH => self.masked(value, !Value::UNDEFINED_BIT, IntCC::Equal, Value::NULL.bits()),
@@ -123,7 +125,7 @@ impl Lowering<'_> {
             }
             Op::Is(wanted) => {
                 let possible = graph[args[0]].ty;
-                let set = SIMPLE.into_iter().find(|&set| set & possible == wanted & possible)?;
+                let set = SIMPLE.into_iter().rfind(|&set| set & possible == wanted & possible)?;
                 let value = self.tagged(args[0]);
                 self.is_in(value, set)
             }
@@ -175,6 +177,17 @@ impl Lowering<'_> {
         let Inst { op, args, .. } = &graph[condition];
         if *op == Op::Not {
             return self.branch_on(args[0], no, yes);
+        }
+        if let (Op::IsOneOf, [id, others @ .., last]) = (op, &args[..]) {
+            let id = self.value(*id);
+            for &other in others {
+                let other = self.value(other);
+                let matches = self.at.ins().icmp(IntCC::Equal, id, other);
+                self.leave_if(matches, yes);
+            }
+            let last = self.value(*last);
+            let matches = self.at.ins().icmp(IntCC::Equal, id, last);
+            return self.branch(matches, yes, no);
         }
         let (value, possible) = (self.tagged(args[0]), graph[args[0]].ty);
         match *op {

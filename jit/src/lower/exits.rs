@@ -23,12 +23,15 @@ pub enum Location {
     Bits(u64),
     /// A word of the link table.
     Link(u32),
+    /// This many bytes into a virtual cell.
+    Virtual(Node, i32),
 }
 
 pub struct Exit {
     pub kind: ExitKind,
     pub frame: Arc<FrameLayout>,
     pub locations: Box<[Location]>,
+    pub virtuals: Box<[VirtualCell]>,
 }
 
 pub(super) struct FramePlan {
@@ -70,7 +73,7 @@ impl FramePlan {
             state
                 .values
                 .iter()
-                .filter(|&&value| !graph[value].op.is_constant())
+                .filter(|&&value| !graph[value].op.is_constant() && graph[value].op != Op::Virtual)
                 .for_each(|&value| uses[value.index()] += weight(value));
         }
         let mut slots = 0..;
@@ -172,7 +175,11 @@ impl Lowering<'_> {
         let locate =
             |&node: &Node| match (self.constant_bits(node), graph[node].op, self.frame.homes[node.index()]) {
                 (Some(bits), ..) => Location::Bits(bits),
-                (_, Op::Link(index), _) => Location::Link(index),
+                (_, Op::Link(index) | Op::Id(index, _), _) => Location::Link(index),
+                (_, Op::Virtual, _) => Location::Virtual(node, 0),
+                (_, Op::Offset(offset), _) if graph[graph[node].args[0]].op == Op::Virtual => {
+                    Location::Virtual(graph[node].args[0], offset)
+                }
                 (.., Some(home)) => Location::Slot(home, graph[node].rep),
                 _ => {
                     let slot = slots.next().expect("the range has no end");
@@ -180,10 +187,13 @@ impl Lowering<'_> {
                     Location::Slot(slot, graph[node].rep)
                 }
             };
-        let Checkpoint { kind, frame, values } = &graph[state];
+        let Checkpoint { kind, frame, values, virtuals } = &graph[state];
         let locations = values.iter().map(locate).collect();
         self.frame.most_slots = self.frame.most_slots.max(slots.start);
-        self.frame.exits.insert(frame.site, Exit { kind: *kind, frame: frame.clone(), locations });
+        self.frame.exits.insert(
+            frame.site,
+            Exit { kind: *kind, frame: frame.clone(), locations, virtuals: virtuals[..].into() },
+        );
     }
 
     pub(super) fn finish_exits(mut self) -> FxHashMap<u32, Exit> {

@@ -176,6 +176,7 @@ impl Lowering<'_> {
             Op::Bool(value) => self.at.ins().iconst(I8, i64::from(value)),
             Op::Bits(bits) => self.word(bits),
             Op::Link(index) => self.load_from_vm(machine_type(rep), self.link_offset(index)),
+            Op::Id(_, id) => self.int(id as i32),
             Op::Parameter(parameter) => self.parameters[parameter as usize],
             _ if op.is_condition() => self.evaluate(node),
             _ => self.values[node.index()].expect("a definition comes before its uses"),

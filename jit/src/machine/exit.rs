@@ -5,7 +5,7 @@ use gbc_core::frame::{CompiledFrame, RebuiltFrame};
 use gbc_core::*;
 
 use super::Installed;
-use crate::ir::{Arguments, ExitKind, FrameLayout, Rep};
+use crate::ir::{Arguments, ExitKind, FrameLayout, Node, Rep, Width};
 use crate::lower::{Exit, Location};
 
 /// Finishes the call that `record` belongs to, and unlinks it. `result` is that of the call it was making.
@@ -43,26 +43,11 @@ pub(super) unsafe extern "C" fn exit(
         return Err(Thrown);
     }
 
-    // SAFETY: the caller's contract; a link lies in the code's table.
-    let mut words = exit.locations.iter().map(|&location| unsafe {
-        match location {
-            Location::Bits(bits) => bits,
-            Location::Link(index) => {
-                *((vm.base() + compiled.table.offset(LinkTable::FIRST_LINK + index) as usize) as *const u64)
-            }
-            Location::Slot(slot, rep) => {
-                let word = record.add(1).cast::<u64>().add(slot as usize);
-                match rep {
-                    Rep::Int => Value::int(word.cast::<i32>().read()).bits(),
-                    Rep::Float => Value::number(word.cast::<f64>().read()).bits(),
-                    Rep::Bool => Value::boolean(word.cast::<u8>().read() != 0).bits(),
-                    Rep::Tagged | Rep::Raw | Rep::None => word.read(),
-                }
-            }
-        }
-    });
-    // The slots keep every value alive, and the list keeps the arrays.
+    // The slots keep every value alive, and the lists keep what is made here.
     let (arrays, mut layouts): (_, Vec<_>) = (List::new(vm), layouts().collect());
+    let mut values = ExitValues { vm, compiled, record, made: Vec::new(), kept: List::new(vm) };
+    // SAFETY: the caller's contract.
+    let mut words = unsafe { values.make_virtuals(exit).iter().map(|&location| values.read(location)) };
     layouts.reverse();
     // SAFETY: the builder listed the values of each frame in this order.
     let frames: Vec<_> = layouts
@@ -77,7 +62,7 @@ pub(super) unsafe extern "C" fn exit(
         _ => outcome,
     };
     let result = (vm.hooks.interpreter.take_over)(vm, &frames, outcome, compiled.position.is_some());
-    std::hint::black_box((arrays, compiled));
+    std::hint::black_box((arrays, compiled, values.kept));
     result
 }
 
@@ -141,5 +126,78 @@ fn count_failure(vm: &Vm, compiled: Compiled, installed: &Installed, exit: &Exit
     installed.exits_taken.update(|count| count.saturating_add(1));
     if installed.exits_taken.get() >= if vm.options.tier == Tier::Jit { 1 } else { 24 } {
         vm.invalidate(compiled, None);
+    }
+}
+
+/// Finds the values that an exit describes.
+struct ExitValues<'a> {
+    vm: &'a Vm,
+    compiled: Compiled,
+    record: *const CompiledFrame,
+    made: Vec<(Node, usize)>,
+    kept: List,
+}
+
+impl ExitValues<'_> {
+    /// Gives a tagged value, or a raw word.
+    ///
+    /// # Safety
+    /// The location must belong to the exit that the record is taking.
+    unsafe fn read(&self, location: Location) -> u64 {
+        // SAFETY: the caller's contract; a link lies in the code's table.
+        unsafe {
+            match location {
+                Location::Bits(bits) => bits,
+                Location::Link(index) => {
+                    *((self.vm.base() + self.compiled.table.offset(LinkTable::FIRST_LINK + index) as usize)
+                        as *const u64)
+                }
+                Location::Virtual(cell, offset) => {
+                    let made = self
+                        .made
+                        .iter()
+                        .find(|made| made.0 == cell)
+                        .expect("a cell is made before those that hold it");
+                    (made.1 + offset as usize) as u64
+                }
+                Location::Slot(slot, rep) => {
+                    let word = self.record.add(1).cast::<u64>().add(slot as usize);
+                    match rep {
+                        Rep::Int => Value::int(word.cast::<i32>().read()).bits(),
+                        Rep::Float => Value::number(word.cast::<f64>().read()).bits(),
+                        Rep::Bool => Value::boolean(word.cast::<u8>().read() != 0).bits(),
+                        Rep::Tagged | Rep::Raw | Rep::None => word.read(),
+                    }
+                }
+            }
+        }
+    }
+
+    /// Allocates the cells that compiled code did without, and gives the other locations.
+    ///
+    /// # Safety
+    /// `exit` must be the one that the record is taking.
+    unsafe fn make_virtuals<'e>(&mut self, exit: &'e Exit) -> &'e [Location] {
+        let mut rest = &exit.locations[..];
+        for cell in exit.virtuals.iter().rev() {
+            let fields;
+            (rest, fields) = rest.split_at(rest.len() - cell.fields.len());
+            let address = self.vm.reserve_slow(cell.size as usize);
+            self.made.push((cell.cell, address));
+            // SAFETY: these are the stores that the code would have made, and they initialise the cell before
+            // anything else is allocated. The low half of a boxed int32 is the integer.
+            unsafe {
+                for (&(offset, width), &location) in cell.fields.iter().zip(fields) {
+                    let (field, bits) = (address + offset as usize, self.read(location));
+                    if width == Width::I32 {
+                        *(field as *mut u32) = bits as u32
+                    } else {
+                        *(field as *mut u64) = bits
+                    }
+                }
+                self.kept.push(Value::from_bits(address as u64));
+            }
+        }
+        rest
     }
 }

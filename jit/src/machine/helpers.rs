@@ -78,6 +78,11 @@ helpers! {
     instance_of(vm, value: Value, target: Value) -> Completion = value.instance_of(vm, target).map(Value::from);
     has_element(vm, object: Value, key: Value) -> Completion = object.has_element(vm, key).map(Value::from);
 
+    has_own_plainly(vm, object: Value, key: Value) -> Value = {
+        let plain = object.as_object().filter(|object| object.kind() <= Kind::Data && !key.is_object());
+        plain.and_then(|object| object.has_own_property(vm, key.to_key(vm).ok()?).ok()).map_or(Value::UNDEFINED, Value::from)
+    };
+
     get_named(vm, object: Value, key: Key) -> Completion = object.get_named(vm, key);
     get_property(vm, site: &PropertySite, object: Value, key: Key) -> Completion = site.get(vm, object, key);
     set_property(vm, site: &PropertySite, object: Value, key: Key, value: Value, strict: u32) -> Completion = site.set(vm, object, key, value, strict != 0).map(done);

@@ -61,4 +61,6 @@ pub struct Optimizer {
     pub on_hot: fn(&Vm, Closure, Option<(Position, Option<Scope>)>),
     /// Installs finished code, after [`Interrupt::COMPILED`](crate::Interrupt::COMPILED).
     pub install: fn(&Vm),
+    /// Gives up the code that is being compiled, which keeps what it refers to alive.
+    pub abandon: fn(&Vm),
 }

@@ -80,6 +80,8 @@ pub struct Heap {
     pub(crate) young_bytes: Cell<usize>,
     pub(crate) nursery_size: Cell<usize>,
     pub(crate) old_bytes: Cell<usize>,
+    /// What the last full collection left.
+    pub(crate) live_bytes: Cell<usize>,
     pub(crate) full_threshold: Cell<usize>,
     pub(crate) collections: Cell<u64>,
     stress_countdown: Cell<u64>,
@@ -112,6 +114,7 @@ impl Heap {
             young_bytes: Cell::new(0),
             nursery_size: Cell::new(Self::MIN_NURSERY),
             old_bytes: Cell::new(0),
+            live_bytes: Cell::new(0),
             full_threshold: Cell::new(Self::MIN_FULL_THRESHOLD.min(options.limit.unwrap_or(usize::MAX))),
             collections: Cell::new(0),
             stress_countdown: Cell::new(1),

@@ -31,7 +31,7 @@ const POISON: u8 = 0xdb;
 impl Heap {
     pub(crate) const MIN_NURSERY: usize = 2 << 20;
     const MAX_NURSERY: usize = 32 << 20;
-    pub(crate) const MIN_FULL_THRESHOLD: usize = 12 << 20;
+    pub(crate) const MIN_FULL_THRESHOLD: usize = 6 << 20;
 
     /// Must run inside [`Heap::enter`].
     pub fn collect<M: Model>(&self, model: &M, collection: Collection) {
@@ -152,8 +152,9 @@ impl Heap {
                 young.iter().map(|&(block, before)| space.sweep(block, stress) - before).sum();
             self.old_bytes.set(self.old_bytes.get() + survived);
             // Survivors are promoted at once, so a larger nursery is what gives them time to die.
-            if survived * 32 > self.young_bytes.get() {
-                let ceiling = Self::MAX_NURSERY.min(self.limit() / 8).max(Self::MIN_NURSERY);
+            if survived * 16 > self.young_bytes.get() {
+                let in_proportion = self.live_bytes.get().clamp(2 * Self::MIN_NURSERY, Self::MAX_NURSERY);
+                let ceiling = in_proportion.min(self.limit() / 8).max(Self::MIN_NURSERY);
                 self.nursery_size.set((self.nursery_size.get() * 2).min(ceiling));
             }
         } else {
@@ -161,8 +162,9 @@ impl Heap {
             let live: usize = space.pool.touched().map(|block| space.sweep(block, stress)).sum();
             let threshold = (live * 2).max(Self::MIN_FULL_THRESHOLD).min(self.limit());
             self.old_bytes.set(live);
+            self.live_bytes.set(live);
             self.full_threshold.set(threshold);
-            space.pool.release_surplus(threshold.saturating_sub(live) + self.nursery_size.get());
+            space.pool.release_surplus(2 * (threshold + self.nursery_size.get()));
         }
         young.clear();
         space.young = young;

@@ -24,7 +24,7 @@ fn set_with(vm: &Vm, entry: CacheEntry, receiver: Value, value: Value) -> Option
 
 impl Value {
     /// `GetV`
-    #[inline]
+    #[inline(never)]
     pub fn get(self, vm: &Vm, key: Key) -> Completion {
         match key.as_index() {
             Some(index) => self.get_index(vm, index),
@@ -33,8 +33,16 @@ impl Value {
     }
 
     /// `GetV` for a key that is not an index.
-    #[inline(never)]
+    #[inline(always)]
     pub fn get_named(self, vm: &Vm, key: Key) -> Completion {
+        // This much needs no stack frame.
+        let cached =
+            self.as_object().and_then(|object| find_shared(&vm.shared_caches().gets, object.shape_id(), key));
+        cached.and_then(|entry| entry.load(vm, self)).map_or_else(|| self.get_named_slowly(vm, key), Ok)
+    }
+
+    #[inline(never)]
+    fn get_named_slowly(self, vm: &Vm, key: Key) -> Completion {
         // A primitive's shape does not say which realm's prototype it has.
         if !self.is_object() && vm.realm() != vm.main_realm() {
             return self.get_uncached(vm, key);
@@ -136,13 +144,17 @@ impl PropertySite {
         if self.is_megamorphic() {
             return receiver.get_named(vm, key);
         }
-        self.find(vm, receiver.shape_id())
-            .and_then(|entry| get_with(vm, entry, receiver))
-            .unwrap_or_else(|| self.get_missed(vm, receiver, key))
+        let cached = self.find(vm, receiver.shape_id()).and_then(|entry| entry.load(vm, receiver));
+        cached.map_or_else(|| self.get_missed(vm, receiver, key), Ok)
     }
 
     #[inline(never)]
     fn get_missed(&self, vm: &Vm, receiver: Value, key: Key) -> Completion {
+        if let Some(result) =
+            self.find(vm, receiver.shape_id()).and_then(|entry| get_with(vm, entry, receiver))
+        {
+            return result;
+        }
         let entry = self.learn(vm, key, plan::get(vm, receiver, key));
         entry
             .and_then(|entry| get_with(vm, entry, receiver))
@@ -224,7 +236,9 @@ impl PropertySite {
             return Ok(value);
         }
         let (object, slot) = private_slot(vm, receiver, key, "read")?;
-        self.learn(vm, key, plan::own_entry(object, slot));
+        if !self.is_megamorphic() {
+            self.learn(vm, key, plan::own_entry(object, slot));
+        }
         Ok(object.slot(slot.index))
     }
 

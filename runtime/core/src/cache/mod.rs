@@ -10,4 +10,4 @@ mod site;
 
 pub use crate::heap::cache_entry::{Action, CacheEntry};
 pub use call::{CallSite, CallTarget};
-pub use site::{PropertySite, SharedCaches, SharedEntry};
+pub use site::{PropertySite, SharedCaches, SharedEntry, find_shared};

@@ -73,7 +73,7 @@ impl PropertySite {
         if self.first().shape_id() == shape {
             return Some(self.first());
         }
-        self.more.get().get(vm)?.0.iter().map(Cell::get).find(|entry| entry.shape_id() == shape)
+        self.more.get().get(vm)?.0.iter().find(|entry| entry.get().shape_id() == shape).map(Cell::get)
     }
 
     /// Gives false if there is no room, in which case the site is megamorphic from now on.
@@ -147,7 +147,7 @@ fn slot(table: &[SharedEntry], shape: u32, key: Key) -> &SharedEntry {
 
 /// `key` is not an index.
 #[inline(always)]
-pub(super) fn find_shared(table: &[SharedEntry], shape: u32, key: Key) -> Option<CacheEntry> {
+pub fn find_shared(table: &[SharedEntry], shape: u32, key: Key) -> Option<CacheEntry> {
     let slot = slot(table, shape, key);
     (slot.key.get() == key.id()).then(|| slot.entry.get())
 }

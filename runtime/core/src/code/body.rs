@@ -34,6 +34,8 @@ traced! {
         pub invalidations: Cell<u8>,
         /// Counts resumptions of its coroutines in the interpreter.
         pub resumptions: Cell<u16>,
+        /// All the heat that the function has been given, less what was taken away unused.
+        pub(super) heat_given: Cell<u32>,
     }
 }
 
@@ -101,6 +103,7 @@ impl Vm {
             compiled: GcRefCell::default(),
             invalidations: 0.into(),
             resumptions: 0.into(),
+            heat_given: 0.into(),
         });
         bodies.0.borrow_mut_adding([body]).push(body);
         code.body.set(Some(body));
@@ -137,11 +140,12 @@ impl Vm {
             Tier::Auto => 300 + body.stream.len().min(4000) as i32 / 2,
             Tier::Interpreter => 10_000,
         };
-        code.heat.set(first << body.invalidations.get().saturating_sub(1).min(8));
+        code.set_heat(first << body.invalidations.get().saturating_sub(1).min(8));
     }
 
     /// Empties every cache and drops all machine code.
     pub(crate) fn forget_feedback(&self) {
+        self.hooks.optimizer.into_iter().for_each(|optimizer| (optimizer.abandon)(self));
         let bodies = self.extension::<Bodies>().0.borrow().clone();
         for body in bodies {
             body.stream.clear_caches();

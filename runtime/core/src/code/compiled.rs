@@ -109,7 +109,7 @@ impl Vm {
         body.compiled.borrow_mut(self).push(compiled);
         if compiled.position.is_none() {
             compiled.code.entry.set(entry);
-            compiled.code.heat.set(0);
+            compiled.code.set_heat(0);
         }
         true
     }

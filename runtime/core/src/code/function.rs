@@ -76,6 +76,20 @@ impl CodeData {
         self.entry.get()
     }
 
+    /// Changes the heat for a reason other than a call.
+    pub fn set_heat(&self, heat: i32) {
+        let change = heat - self.heat.replace(heat);
+        self.body()
+            .into_iter()
+            .for_each(|body| body.heat_given.update(|given| given.wrapping_add_signed(change)));
+    }
+
+    /// About how many times the interpreter has run it.
+    pub fn call_count(&self) -> u32 {
+        self.body()
+            .map_or(0, |body| body.heat_given.get().wrapping_add_signed(-self.heat.get()).saturating_add(1))
+    }
+
     pub fn outer_scope(&self) -> Option<ScopeInfo> {
         self.outer_scope
     }

@@ -213,7 +213,7 @@ impl Vm {
     }
 
     #[inline(always)]
-    pub(crate) fn shared_caches(&self) -> &SharedCaches {
+    pub fn shared_caches(&self) -> &SharedCaches {
         const { assert!(size_of::<SharedCaches>() <= AREA_CACHES.end - AREA_CACHES.start) };
         // SAFETY: the area is used for nothing else, and zero bytes are empty caches.
         unsafe { &*((self.base() + AREA_CACHES.start) as *const SharedCaches) }

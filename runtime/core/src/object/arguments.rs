@@ -42,7 +42,14 @@ impl Vm {
         scope: Option<Scope>,
         slots: &[u32],
     ) -> Completion<Object> {
-        let data = MappedArguments { scope, slots: slots.iter().take(values.len()).map(|&slot| Cell::new((slot != u32::MAX).then_some(slot))).collect() };
+        let data = MappedArguments {
+            scope,
+            slots: slots
+                .iter()
+                .take(values.len())
+                .map(|&slot| Cell::new((slot != u32::MAX).then_some(slot)))
+                .collect(),
+        };
         let object = self
             .new_exotic(Some(self.intrinsic(Intrinsic::ObjectPrototype)), Kind::IndexExotic, data)
             .object();

@@ -182,8 +182,8 @@ impl ShapeData {
     pub(crate) fn may_grow(&self, key: Key, attributes: Attributes, growth: Growth) -> bool {
         !self.is_dictionary()
             && match growth {
-                Growth::Named => self.slot_count() < Self::MAX_SLOTS,
-                Growth::Keyed => {
+                _ if growth == Growth::Named || key.is_symbol() => self.slot_count() < Self::MAX_SLOTS,
+                _ => {
                     (self.slot_count() < 48 && self.child_count() < 512)
                         || self.child(Step::Add(key, attributes)).is_some()
                 }
