@@ -1,2 +1,0 @@
-use gbc_core::*;
-pub static GLOBAL_FUNCTIONS: &[Member] = &[];

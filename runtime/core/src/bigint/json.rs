@@ -1,2 +1,0 @@
-use gbc_core::*;
-pub static JSON: Blueprint = Blueprint::object(&[]);

@@ -1,2 +1,0 @@
-use gbc_core::*;
-pub static MATH: Blueprint = Blueprint::object(&[]);
