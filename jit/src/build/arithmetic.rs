@@ -178,11 +178,15 @@ impl Builder<'_> {
     fn other_binary(&mut self, operator: Binary, seen: Seen, left: Node, right: Node) -> Node {
         let (code, has_string) =
             (self.int(operator as i32), [left, right].iter().any(|&it| self.ty(it) == Type::STRING));
+        let ty = if operator == Binary::Add && has_string { Type::STRING } else { Type::BY_CONTENT };
         let (only, helper) = match seen - Seen::OVERFLOW {
             Seen::STRING if operator == Binary::Add => (Type::STRING, helper!(add_strings)),
             Seen::BIGINT => (Type::BIGINT, helper!(bigint_binary)),
+            _ if !seen.contains(Seen::REFERENCE) => {
+                [left, right].into_iter().for_each(|operand| self.guard_type_is_not(operand, Type::OBJECT));
+                return self.call_helper(helper!(binary), CallKind::THROWING, &[left, right, code], ty);
+            }
             _ => {
-                let ty = if operator == Binary::Add && has_string { Type::STRING } else { Type::BY_CONTENT };
                 return self.generic(helper!(binary), &[left, right, code], ty);
             }
         };

@@ -12,13 +12,13 @@ use crate::helper;
 use crate::ir::*;
 
 /// How many instructions one graph may take from other functions.
-pub(super) const INLINING_BUDGET: usize = 300;
+pub(super) const INLINING_BUDGET: usize = 500;
 /// Inlining so few instructions costs no more than calling them.
 const TINY: usize = 14;
 const MAX_INLINED: usize = 120;
 const MAX_DEPTH: usize = 6;
 /// How many times a call must be made for each call of the root to be worth more code.
-const WARM: f32 = 0.3;
+const WARM: f32 = 0.15;
 const COLD: f32 = 0.02;
 
 fn size(code: Code) -> usize {
@@ -179,7 +179,7 @@ impl Builder<'_> {
         let limit = match frequency {
             ..COLD => 0,
             ..WARM => TINY,
-            ..1.0 => (MAX_INLINED / 2).min(self.budget).max(TINY),
+            ..0.5 => (MAX_INLINED / 2).min(self.budget).max(TINY),
             _ => MAX_INLINED.min(self.budget).max(TINY),
         };
         let recursion =

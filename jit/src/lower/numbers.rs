@@ -152,7 +152,10 @@ impl Lowering<'_> {
             IntOp::Mul => self.at.ins().smul_overflow(left, right),
             _ => return self.divide(operator, first, second, exit),
         };
-        let may_be_negative_zero = operator == IntOp::Mul && !is_positive(first) && !is_positive(second);
+        let may_be_negative_zero = operator == IntOp::Mul
+            && !is_positive(first)
+            && !is_positive(second)
+            && !(self.graph.is_natural(first) && self.graph.is_natural(second));
         self.leave_if(overflowed, exit);
         if may_be_negative_zero {
             self.exit_on_negative_zero(result, exit, |this| this.at.ins().bor(left, right));

@@ -17,6 +17,8 @@ struct Pass<'a> {
     available: FxHashMap<(Op, Args, u32), (Node, Block)>,
     /// The value of a condition from some block on.
     known: FxHashMap<Node, smallvec::SmallVec<[(bool, Block); 2]>>,
+    /// What a value's type is narrowed to from some block on.
+    types: FxHashMap<Node, smallvec::SmallVec<[(Type, Block); 2]>>,
     /// Each block that is reached, with its immediate dominator and its versions at its end.
     done: Vec<Option<(Option<Block>, Versions)>>,
     /// Holds the current block for each block that dominates it.
@@ -35,6 +37,7 @@ pub fn remove(graph: &mut Graph) {
         replacements: FxHashMap::default(),
         available: FxHashMap::default(),
         known: FxHashMap::default(),
+        types: FxHashMap::default(),
         done: vec![None; count],
         dominates: vec![None; count],
         ranks: graph.ranks(),
@@ -171,15 +174,44 @@ impl Pass<'_> {
     }
 
     fn learn(&mut self, condition: Node, value: bool) {
-        match self.graph[condition].op {
-            Op::Not => self.learn(self.graph[condition].args[0], !value),
-            _ => self.known.entry(condition).or_default().push((value, self.block)),
+        let Inst { op, args, .. } = &self.graph[condition];
+        match (*op, args.first().copied()) {
+            (Op::Not, Some(inner)) => return self.learn(inner, !value),
+            (Op::Is(ty), Some(tested)) => self.narrow(tested, if value { ty } else { !ty }),
+            // Only objects have shapes that are cells.
+            (Op::IsOneOf | Op::Compare(Relation::Equal, _), Some(shape))
+                if value && matches!(self.graph[args[1]].op, Op::Id(..)) =>
+            {
+                if let Op::Load(Access { region: Region::Shape, .. }) = self.graph[shape].op {
+                    self.narrow(self.graph[shape].args[0], Type::OBJECT);
+                }
+            }
+            _ => {}
         }
+        self.known.entry(condition).or_default().push((value, self.block));
+    }
+
+    fn narrow(&mut self, node: Node, ty: Type) {
+        self.types.entry(node).or_default().push((ty, self.block));
+    }
+
+    fn type_of(&self, node: Node) -> Type {
+        // Only the latest facts are consulted, which keeps this linear for a value that is tested everywhere.
+        let facts = self.types.get(&node).into_iter().flat_map(|facts| facts.iter().rev().take(16));
+        facts
+            .filter(|(_, from)| self.dominates[from.index()] == Some(self.block))
+            .fold(self.graph[node].ty, |ty, fact| ty & fact.0)
     }
 
     fn value_of(&self, condition: Node) -> Option<bool> {
         if self.graph[condition].op == Op::Not {
             return self.value_of(self.graph[condition].args[0]).map(|value| !value);
+        }
+        if let Op::Is(wanted) = self.graph[condition].op {
+            let ty = self.type_of(self.graph[condition].args[0]);
+            if wanted.contains(ty) || !wanted.intersects(ty) {
+                return Some(wanted.contains(ty));
+            }
         }
         let mut facts = self.known.get(&condition).into_iter().flatten();
         self.graph.as_bool(condition).or_else(|| {
@@ -202,7 +234,7 @@ impl Pass<'_> {
                 return is_new;
             }
             Op::Barrier => {
-                return self.graph[args[1]].ty.intersects(Type::CELL) && self.fresh != Some(args[0]);
+                return self.type_of(args[1]).intersects(Type::CELL) && self.fresh != Some(args[0]);
             }
             Op::Store(access) | Op::Initialize(access) => {
                 self.clobber(op.writes());

@@ -56,9 +56,12 @@ pub struct Interpreter {
     pub take_over: fn(&Vm, &[RebuiltFrame], Option<Completion>, hand_back: bool) -> Completion,
 }
 
+/// A position within a function, and its current scope there.
+pub type Place = (Position, Option<Scope>);
+
 pub struct Optimizer {
-    /// Hears that a function is hot at its start, or at a position within it whose current scope is given.
-    pub on_hot: fn(&Vm, Closure, Option<(Position, Option<Scope>)>),
+    /// Hears that a function is hot at its start, or at a place within it.
+    pub on_hot: fn(&Vm, Closure, Option<Place>),
     /// Installs finished code, after [`Interrupt::COMPILED`](crate::Interrupt::COMPILED).
     pub install: fn(&Vm),
     /// Gives up the code that is being compiled, which keeps what it refers to alive.

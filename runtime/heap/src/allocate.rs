@@ -13,6 +13,16 @@ const CLASS_SIZES: [u32; 33] = [
 pub(crate) const CLASS_COUNT: usize = CLASS_SIZES.len();
 const MAX_SMALL_SIZE: usize = 8192;
 
+/// How much of a block the cells of each class fill.
+const USABLE_BYTES: [usize; CLASS_COUNT] = {
+    let (mut table, mut class) = ([0; CLASS_COUNT], 0);
+    while class < CLASS_COUNT {
+        table[class] = BLOCK_SIZE - BLOCK_SIZE % CLASS_SIZES[class] as usize;
+        class += 1;
+    }
+    table
+};
+
 const CLASS_OF_GRANULES: [u8; MAX_SMALL_SIZE / GRANULE + 1] = {
     let mut table = [0; MAX_SMALL_SIZE / GRANULE + 1];
     let (mut granules, mut class) = (0, 1);
@@ -60,8 +70,8 @@ pub(crate) struct Space {
     pub pool: BlockPool,
     /// The block that each allocator is working through.
     pub current: [Option<Block>; CLASS_COUNT],
-    /// Blocks with room, by size class.
-    pub partial: [Vec<Block>; CLASS_COUNT],
+    /// Blocks with room, by size class, with the bytes that are live in them.
+    pub partial: [Vec<(Block, usize)>; CLASS_COUNT],
     /// Blocks allocated into since the last collection, with the bytes that were marked in them before.
     pub young: Vec<(Block, usize)>,
 }
@@ -269,6 +279,7 @@ impl Heap {
         start
     }
 
+    #[inline]
     fn due(&self) -> Option<Collection> {
         if self.options.stress {
             self.stress_countdown.set(self.stress_countdown.get() - 1);
@@ -307,8 +318,9 @@ impl Space {
     }
 
     /// The next run of free cells, after the one that ended at the address `from`.
+    #[inline(always)]
     fn next_run(&mut self, class: usize, cell_size: usize, mut from: usize) -> (usize, usize) {
-        let usable = BLOCK_SIZE / cell_size * cell_size;
+        let usable = USABLE_BYTES[class];
         loop {
             if let Some(block) = self.current[class] {
                 let mut offset = from - block.start();
@@ -320,11 +332,11 @@ impl Space {
                     offset += cell_size;
                 }
             }
-            let block = self.partial[class].pop().unwrap_or_else(|| self.take_blocks(1));
+            let (block, live) = self.partial[class].pop().unwrap_or_else(|| (self.take_blocks(1), 0));
             block.info().cell_size.set(cell_size as u32);
             // Exact for a block that is used up; a collection corrects it for the current one.
             block.info().allocated_to.set(usable as u32);
-            self.young.push((block, block.marked_count() * cell_size));
+            self.young.push((block, live));
             self.current[class] = Some(block);
             from = block.start();
         }

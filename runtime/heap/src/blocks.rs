@@ -60,7 +60,13 @@ impl Block {
     }
 
     pub fn marked_count(self) -> usize {
-        self.marks().iter().map(|word| word.get().count_ones() as usize).sum()
+        // Most blocks are empty, and counting bits may not be one instruction.
+        let words = self.marks().iter().map(Cell::get);
+        if words.clone().fold(0, |any, word| any | word) == 0 {
+            0
+        } else {
+            words.map(|word| word.count_ones() as usize).sum()
+        }
     }
 
     /// The offset of the first marked cell at or after `offset`.

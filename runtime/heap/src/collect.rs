@@ -29,7 +29,7 @@ pub trait Model {
 const POISON: u8 = 0xdb;
 
 impl Heap {
-    pub(crate) const MIN_NURSERY: usize = 2 << 20;
+    pub(crate) const MIN_NURSERY: usize = 1 << 20;
     const MAX_NURSERY: usize = 32 << 20;
     pub(crate) const MIN_FULL_THRESHOLD: usize = 6 << 20;
 
@@ -153,9 +153,12 @@ impl Heap {
             self.old_bytes.set(self.old_bytes.get() + survived);
             // Survivors are promoted at once, so a larger nursery is what gives them time to die.
             if survived * 16 > self.young_bytes.get() {
-                let in_proportion = self.live_bytes.get().clamp(2 * Self::MIN_NURSERY, Self::MAX_NURSERY);
+                let in_proportion = self.live_bytes.get().clamp(4 * Self::MIN_NURSERY, Self::MAX_NURSERY);
                 let ceiling = in_proportion.min(self.limit() / 8).max(Self::MIN_NURSERY);
                 self.nursery_size.set((self.nursery_size.get() * 2).min(ceiling));
+            } else if survived * 256 < self.young_bytes.get() {
+                // A small one stays in the processor's cache.
+                self.nursery_size.set((self.nursery_size.get() * 7 / 8).max(Self::MIN_NURSERY));
             }
         } else {
             space.partial.iter_mut().for_each(Vec::clear);
@@ -194,8 +197,8 @@ impl Space {
         let live = block.marked_count() * cell_size;
         if live == 0 {
             self.pool.give_back(block, block_count);
-        } else if let Some((class, _)) = size_class(cell_size).filter(|_| live <= BLOCK_SIZE * 2 / 3) {
-            self.partial[class].push(block);
+        } else if let Some((class, _)) = size_class(cell_size).filter(|_| live <= BLOCK_SIZE / 2) {
+            self.partial[class].push((block, live));
         }
         live
     }
@@ -203,15 +206,39 @@ impl Space {
 
 fn mark_to_fixpoint(model: &impl Model, tracer: &mut Tracer) {
     while !tracer.pending.is_empty() {
-        while let Some(cell) = tracer.pending.pop() {
-            cell.age.set(Age::Old);
-            trace(model, cell, tracer);
-        }
+        drain(model, tracer);
         for index in 0..tracer.weak.len() {
             // SAFETY: it is part of a marked cell.
             unsafe { &*tracer.weak[index] }.trace_ephemerons(tracer);
         }
     }
+}
+
+/// Each cell waits its turn in a short queue while the processor fetches it.
+fn drain(model: &impl Model, tracer: &mut Tracer) {
+    const DISTANCE: usize = 8;
+    let (mut queue, mut waiting, mut turn) = ([None; DISTANCE], 0, 0);
+    while waiting > 0 || !tracer.pending.is_empty() {
+        let next = tracer.pending.pop().inspect(|&cell| prefetch(cell));
+        waiting += usize::from(next.is_some());
+        if let Some(cell) = std::mem::replace(&mut queue[turn % DISTANCE], next) {
+            waiting -= 1;
+            cell.age.set(Age::Old);
+            trace(model, cell, tracer);
+        }
+        turn += 1;
+    }
+}
+
+#[inline(always)]
+fn prefetch(cell: Gc<Header>) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch has no effect that a program can see.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(cell.address() as *const i8)
+    };
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = cell;
 }
 
 #[inline(always)]

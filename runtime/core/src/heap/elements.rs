@@ -270,10 +270,10 @@ impl Elements {
     /// The separate cell that holds the dense elements, if they are not inline.
     #[inline(always)]
     fn storage(self) -> Option<FixedArray> {
-        if self.capacity() == 0 {
+        let data = self.0.data.get() as usize;
+        if self.capacity() == 0 || data == self.0.address() + size_of::<ElementsCell>() {
             return None;
         }
-        let data = self.0.data.get() as usize;
         let cell = self.0.heap().cell_containing(data).filter(|&cell| cell != self.0.erase())?;
         // SAFETY: `data` points into this cell or into a `FixedArray`.
         Some(FixedArray(unsafe { cell.cast() }))

@@ -30,6 +30,10 @@ impl Model for Vm {
     fn trace_cell(&self, cell: Gc<Header>, tracer: &mut Tracer) {
         // SAFETY: a cell's kind says what its layout is.
         unsafe {
+            // The commonest kind need not wait for the jump table.
+            if Kind::of(cell) == Kind::Ordinary {
+                return Object(cell.cast()).trace_slots(tracer);
+            }
             match Kind::of(cell) {
                 Kind::Leaf | Kind::Managed | Kind::BigInt => {}
                 Kind::Values => {

@@ -77,7 +77,7 @@ impl Atoms {
                 table
                     .find_entry(spread(hash), |entry| entry.1 == dead)
                     .into_iter()
-                    .for_each(|entry| drop(entry.remove()));
+                    .for_each(|entry| _ = entry.remove());
             }
         }
         young.clear();

@@ -100,7 +100,10 @@ impl JsString {
         } else if right.is_empty() {
             Ok(self)
         } else if length < MIN_SHARED_LENGTH {
-            vm.join([self, right].into_iter())
+            match (self.chars(), right.chars()) {
+                (Chars::Latin1(left), Chars::Latin1(right)) => Ok(Self::flat(vm, [left, right])),
+                _ => vm.join([self, right].into_iter()),
+            }
         } else if length <= Self::MAX_LENGTH {
             Ok(Self::rope(vm, self, right))
         } else {
