@@ -143,6 +143,21 @@ impl Heap {
         self.old_finalizers.set(finalizers.len());
     }
 
+    /// Survivors are promoted at once, so a larger nursery is what gives them time to die. Where hardly
+    /// anything survives, or most of it does, a small one does as well and stays in the processor's cache.
+    fn resize_nursery(&self, survived: usize) {
+        let (size, allocated) = (self.nursery_size.get(), self.young_bytes.get());
+        let wanted = match survived {
+            _ if survived * 2 > allocated => size * 3 / 4,
+            _ if survived * 16 > allocated => size * 2,
+            _ if survived * 256 > allocated => size,
+            _ => size * 7 / 8,
+        };
+        let ceiling =
+            self.live_bytes.get().clamp(4 * Self::MIN_NURSERY, Self::MAX_NURSERY).min(self.limit() / 8);
+        self.nursery_size.set(wanted.min(ceiling).max(Self::MIN_NURSERY));
+    }
+
     fn sweep(&self, collection: Collection) {
         let mut space = self.space.borrow_mut();
         let mut young = std::mem::take(&mut space.young);
@@ -151,15 +166,7 @@ impl Heap {
             let survived: usize =
                 young.iter().map(|&(block, before)| space.sweep(block, stress) - before).sum();
             self.old_bytes.set(self.old_bytes.get() + survived);
-            // Survivors are promoted at once, so a larger nursery is what gives them time to die.
-            if survived * 16 > self.young_bytes.get() {
-                let in_proportion = self.live_bytes.get().clamp(4 * Self::MIN_NURSERY, Self::MAX_NURSERY);
-                let ceiling = in_proportion.min(self.limit() / 8).max(Self::MIN_NURSERY);
-                self.nursery_size.set((self.nursery_size.get() * 2).min(ceiling));
-            } else if survived * 256 < self.young_bytes.get() {
-                // A small one stays in the processor's cache.
-                self.nursery_size.set((self.nursery_size.get() * 7 / 8).max(Self::MIN_NURSERY));
-            }
+            self.resize_nursery(survived);
         } else {
             space.partial.iter_mut().for_each(Vec::clear);
             let live: usize = space.pool.touched().map(|block| space.sweep(block, stress)).sum();
