@@ -152,12 +152,11 @@ impl Lowering<'_> {
             IntOp::Mul => self.at.ins().smul_overflow(left, right),
             _ => return self.divide(operator, first, second, exit),
         };
-        let may_be_negative_zero = operator == IntOp::Mul
-            && !is_positive(first)
-            && !is_positive(second)
-            && !(self.graph.is_natural(first) && self.graph.is_natural(second));
+        let has_known_sign = is_positive(first)
+            || is_positive(second)
+            || [first, second].iter().all(|&node| self.graph.is_natural(node));
         self.leave_if(overflowed, exit);
-        if may_be_negative_zero {
+        if operator == IntOp::Mul && !has_known_sign {
             self.exit_on_negative_zero(result, exit, |this| this.at.ins().bor(left, right));
         }
         result

@@ -50,10 +50,8 @@ pub(super) unsafe extern "C" fn exit(
     let mut words = unsafe { values.make_virtuals(exit).iter().map(|&location| values.read(location)) };
     layouts.reverse();
     // SAFETY: the builder listed the values of each frame in this order.
-    let frames: Vec<_> = layouts
-        .into_iter()
-        .map(|layout| unsafe { rebuild(vm, compiled, layout, &mut words, arrays) })
-        .collect();
+    let next_frame = |layout| unsafe { rebuild(vm, compiled, layout, &mut words, arrays) };
+    let frames: Vec<_> = layouts.into_iter().map(next_frame).collect();
     let outcome = match (outcome, words.next()) {
         // SAFETY: a value after those of the frames is the `this` of a `new`.
         (Some(Ok(result)), Some(this)) => {
