@@ -13,6 +13,8 @@ use crate::machine::{Installed, service_address};
 use crate::worker::Worker;
 use crate::{build, log};
 
+const MAX_PENDING: usize = 8;
+
 traced! {
     #[derive(Default)]
     struct Pending {
@@ -41,7 +43,8 @@ pub fn on_hot(vm: &Vm, closure: Closure, start: Option<(Position, Option<Scope>)
     if let Some((worker, queued)) = worker.zip(queued) {
         return worker.hurry(queued.serial);
     }
-    if history(vm).is_declined(code) {
+    // A graph that waits only grows stale and takes memory. What is hot will be reported again.
+    if pending.jobs.borrow().len() >= MAX_PENDING || history(vm).is_declined(code) {
         return;
     }
     match (prepare(vm, closure, start), worker) {
@@ -82,8 +85,8 @@ fn prepare(
         serial: history.next_serial(),
         table,
         links: built.links.cells.iter().collect(),
-        assumptions: built.assumptions,
-        frames: built.frames,
+        assumptions: built.assumptions.into_iter().collect(),
+        frames: built.frames.into(),
         installed: OnceCell::new(),
     });
     Ok((compiled, words, built.graph, place))

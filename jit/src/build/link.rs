@@ -170,8 +170,7 @@ impl Builder<'_> {
         const MAX_SETBACKS: u8 = 12;
         let usable = assumption.holds(self.vm)
             && (self.setbacks < MAX_SETBACKS || matches!(assumption, Assumption::Protector(_)));
-        if usable && self.out.assumptions.last() != Some(&assumption) {
-            self.out.assumptions.push(assumption);
+        if usable && self.out.assumptions.insert(assumption) {
             match assumption {
                 Assumption::Key(watch) => self.out.links.cells.push(watch.pack()),
                 Assumption::OnlyInstance(info) | Assumption::NotReassigned(info, _) => {

@@ -22,7 +22,7 @@ use analysis::Analysis;
 use gbc_core::code::{Body, InlineFrame, Position};
 use gbc_core::*;
 pub use link::Links;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::history::History;
 use crate::ir::{Block, End, FrameLayout, Graph, Node, Op, Parameter, Rep, State, Type};
@@ -30,7 +30,7 @@ use crate::ir::{Block, End, FrameLayout, Graph, Node, Op, Parameter, Rep, State,
 pub struct Built {
     pub graph: Graph,
     pub links: Links,
-    pub assumptions: Vec<Assumption>,
+    pub assumptions: FxHashSet<Assumption>,
     pub frames: Vec<InlineFrame>,
     /// The instructions that became generic calls, with the reason for each.
     pub fallbacks: Vec<(&'static str, Code, Position)>,
@@ -127,7 +127,7 @@ pub fn build(
         out: Built {
             graph,
             links: Links::new(vm, describe),
-            assumptions: Vec::new(),
+            assumptions: FxHashSet::default(),
             frames: Vec::new(),
             fallbacks: Vec::new(),
         },

@@ -31,7 +31,7 @@ const POISON: u8 = 0xdb;
 impl Heap {
     pub(crate) const MIN_NURSERY: usize = 1 << 20;
     const MAX_NURSERY: usize = 32 << 20;
-    pub(crate) const MIN_FULL_THRESHOLD: usize = 6 << 20;
+    pub(crate) const MIN_FULL_THRESHOLD: usize = 3 << 20;
 
     /// Must run inside [`Heap::enter`].
     pub fn collect<M: Model>(&self, model: &M, collection: Collection) {

@@ -29,10 +29,10 @@ pub struct CompiledData {
     pub serial: u32,
     pub table: LinkTable,
     /// What the link table holds.
-    pub links: Vec<Value>,
-    pub assumptions: Vec<Assumption>,
+    pub links: Box<[Value]>,
+    pub assumptions: Box<[Assumption]>,
     /// Indexed by the site number that running code stores in its frame record.
-    pub frames: Vec<InlineFrame>,
+    pub frames: Box<[InlineFrame]>,
     /// Once installed: the entry, and what owns its memory and describes its exits.
     pub installed: OnceCell<(Entry, Box<dyn Any>)>,
 }
