@@ -15,7 +15,7 @@ use crate::ir::*;
 pub(super) const INLINING_BUDGET: usize = 500;
 /// Inlining so few instructions costs no more than calling them.
 const TINY: usize = 14;
-const MAX_INLINED: usize = 120;
+const MAX_INLINED: usize = 180;
 const MAX_DEPTH: usize = 6;
 /// How many times a call must be made for each call of the root to be worth more code.
 const WARM: f32 = 0.15;
@@ -29,7 +29,7 @@ impl Builder<'_> {
     pub(super) fn is_likely_inlined(&self, callee: Object) -> bool {
         callee.as_closure().map_or_else(
             || super::intrinsic::of(callee).is_some(),
-            |closure| size(closure.code()) <= MAX_INLINED / 3,
+            |closure| size(closure.code()) <= MAX_INLINED / 4,
         )
     }
 
@@ -179,7 +179,7 @@ impl Builder<'_> {
         let limit = match frequency {
             ..COLD => 0,
             ..WARM => TINY,
-            ..0.5 => (MAX_INLINED / 2).min(self.budget).max(TINY),
+            ..0.5 => (MAX_INLINED / 3).min(self.budget).max(TINY),
             _ => MAX_INLINED.min(self.budget).max(TINY),
         };
         let recursion =

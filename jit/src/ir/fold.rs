@@ -72,16 +72,4 @@ impl Graph {
             _ => None,
         }
     }
-
-    /// Whether an int32 node is known not to be negative.
-    pub fn is_natural(&self, node: Node) -> bool {
-        let Inst { op, args, .. } = &self[node];
-        match op {
-            Op::Int(value) => *value >= 0,
-            Op::IntOp(IntOp::And) => args.iter().any(|&arg| self.as_int(arg).is_some_and(|mask| mask >= 0)),
-            Op::IntOp(IntOp::UShr) => self.as_int(args[1]).is_some_and(|count| count & 31 != 0),
-            Op::Load(access) => matches!(access.width, Width::U8 | Width::U16),
-            _ => false,
-        }
-    }
 }

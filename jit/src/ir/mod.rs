@@ -7,6 +7,7 @@
 mod fold;
 mod op;
 mod print;
+mod range;
 mod state;
 mod types;
 

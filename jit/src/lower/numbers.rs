@@ -146,16 +146,21 @@ impl Lowering<'_> {
     ) -> clif::Value {
         let (left, right) = (self.value(first), self.value(second));
         let is_positive = |node| self.graph.as_int(node).is_some_and(|int| int > 0);
-        let (result, overflowed) = match operator {
-            IntOp::Add => self.at.ins().sadd_overflow(left, right),
-            IntOp::Sub => self.at.ins().ssub_overflow(left, right),
-            IntOp::Mul => self.at.ins().smul_overflow(left, right),
-            _ => return self.divide(operator, first, second, exit),
-        };
         let has_known_sign = is_positive(first)
             || is_positive(second)
             || [first, second].iter().all(|&node| self.graph.is_natural(node));
-        self.leave_if(overflowed, exit);
+        let result = if self.graph.cannot_overflow(operator, first, second) {
+            self.int_op(operator, &[first, second])
+        } else {
+            let (result, overflowed) = match operator {
+                IntOp::Add => self.at.ins().sadd_overflow(left, right),
+                IntOp::Sub => self.at.ins().ssub_overflow(left, right),
+                IntOp::Mul => self.at.ins().smul_overflow(left, right),
+                _ => return self.divide(operator, first, second, exit),
+            };
+            self.leave_if(overflowed, exit);
+            result
+        };
         if operator == IntOp::Mul && !has_known_sign {
             self.exit_on_negative_zero(result, exit, |this| this.at.ins().bor(left, right));
         }

@@ -12,6 +12,9 @@ const MARK_WORDS: usize = BLOCK_SIZE / GRANULE / 64;
 /// Small programs stay on small pages, so that they touch only what they use.
 const SMALL_PAGE_BLOCKS: usize = (2 << 20) / BLOCK_SIZE;
 
+/// A heap that has grown to twice this has its next pages made ready this far ahead.
+const PREFAULT_BLOCKS: usize = (12 << 20) / BLOCK_SIZE;
+
 /// All zero for a free block.
 #[repr(C)]
 pub(crate) struct BlockInfo {
@@ -161,6 +164,12 @@ impl BlockPool {
         self.free.resize(self.high_water.div_ceil(64), 0);
         if start <= SMALL_PAGE_BLOCKS && self.high_water > SMALL_PAGE_BLOCKS {
             region::prefer_huge_pages(self.block(SMALL_PAGE_BLOCKS).0..self.block(BLOCK_COUNT).0);
+        }
+        let step = self.high_water / PREFAULT_BLOCKS;
+        if step >= 2 && step > start / PREFAULT_BLOCKS && (step + 2) * PREFAULT_BLOCKS <= BLOCK_COUNT {
+            region::prefault(
+                self.block((step + 1) * PREFAULT_BLOCKS).0..self.block((step + 2) * PREFAULT_BLOCKS).0,
+            );
         }
         Some(self.block(start))
     }

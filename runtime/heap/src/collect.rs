@@ -144,12 +144,11 @@ impl Heap {
     }
 
     /// Survivors are promoted at once, so a larger nursery is what gives them time to die. Where hardly
-    /// anything survives, or most of it does, a small one does as well and stays in the processor's cache.
+    /// anything survives, a small one does as well and stays in the processor's cache.
     fn resize_nursery(&self, survived: usize) {
         let (size, allocated) = (self.nursery_size.get(), self.young_bytes.get());
         let wanted = match survived {
-            _ if survived * 2 > allocated => size * 3 / 4,
-            _ if survived * 16 > allocated => size * 2,
+            _ if survived * 32 > allocated => size * 2,
             _ if survived * 256 > allocated => size,
             _ => size * 7 / 8,
         };

@@ -77,3 +77,18 @@ pub(crate) fn prefer_huge_pages(addresses: Range<usize>) {
     #[cfg(not(target_os = "linux"))]
     let _ = addresses;
 }
+
+/// Has another core take the page faults for addresses that will be used soon.
+pub(crate) fn prefault(addresses: Range<usize>) {
+    #[cfg(target_os = "linux")]
+    {
+        // SAFETY: the advice changes no content, even if the range has been unmapped or reused meanwhile.
+        let populate = move || unsafe {
+            libc::madvise(addresses.start as *mut _, addresses.len(), libc::MADV_POPULATE_WRITE)
+        };
+        // Without the thread, the pages are faulted in as they are touched.
+        _ = std::thread::Builder::new().stack_size(64 << 10).spawn(populate);
+    }
+    #[cfg(not(target_os = "linux"))]
+    let _ = addresses;
+}
