@@ -35,7 +35,11 @@ pub fn compare(vm: &Vm, at: Cursor, left: Value, right: Value, comparison: Compa
 
 #[inline(never)]
 pub fn strictly_equal(at: Cursor, left: Value, right: Value) -> bool {
-    at.pc.record(Seen::of(left) | Seen::of(right));
+    let seen = |value: Value| match value.as_string() {
+        Some(string) if !string.is_interned() => Seen::STRING | Seen::UNINTERNED,
+        _ => Seen::of(value),
+    };
+    at.pc.record(seen(left) | seen(right));
     left.strictly_equals(right)
 }
 

@@ -3,6 +3,7 @@
 use gbc_bytecode::{Comparison, Src};
 use gbc_core::code::Seen;
 use gbc_core::ops::{Binary, Unary};
+use gbc_core::{JsString, Value, layout};
 
 use super::Builder;
 use crate::helper;
@@ -256,6 +257,10 @@ impl Builder<'_> {
                 self.guard_type_is_not(right, Type::BY_CONTENT);
                 self.identical(left, right)
             }
+            _ if is_strict && seen == Seen::STRING && self.failures() == 0 => {
+                [left, right].into_iter().for_each(|operand| self.guard_interned(operand));
+                self.identical(left, right)
+            }
             _ if is_strict => self.test(Op::StrictEqual, &[left, right]),
             _ if relation == Relation::Equal && (seen == Seen::STRING || seen == Seen::REFERENCE) => {
                 let ty = if seen == Seen::STRING { Type::STRING } else { Type::OBJECT };
@@ -280,6 +285,19 @@ impl Builder<'_> {
                 self.test(Op::Truthy, &[result])
             }
         }
+    }
+
+    fn guard_interned(&mut self, value: Node) {
+        if self.known(value).and_then(Value::as_string).is_some_and(JsString::is_interned) {
+            return;
+        }
+        self.guard_type(value, Type::STRING);
+        let (flags, bit) = (
+            self.load(Region::Immutable, Width::U8, value, layout::FLAGS),
+            self.int(layout::STRING_INTERNED),
+        );
+        let is_interned = self.test(Op::Intersects, &[flags, bit]);
+        self.guard(is_interned);
     }
 
     pub(super) fn truthy(&mut self, value: Node) -> Node {

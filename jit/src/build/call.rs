@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use gbc_bytecode::{FunctionFlags, FunctionKind};
 use gbc_core::cache::{CallSite, CallTarget};
-use gbc_core::{Code, Item, Object, Tier, layout};
+use gbc_core::{Code, Intrinsic, Item, Object, Tier, layout};
 
 use super::analysis::Analysis;
 use super::{Builder, Frame};
@@ -244,6 +244,12 @@ impl Builder<'_> {
     pub(super) fn construct(&mut self, site: &CallSite, callee: u32, new_target: u32, args: &[Node]) -> Node {
         let (callee, code) = self.speculate_on_callee(site, self.register(callee));
         let new_target = self.register(new_target);
+        if args.is_empty()
+            && callee == new_target
+            && self.known_object(callee) == Some(self.vm.intrinsic(Intrinsic::Array))
+        {
+            return self.new_array(&[]);
+        }
         let code = code.filter(|code| code.is_constructor() && self.failures() < 3);
         let Some((code, this)) = code.and_then(|code| Some((code, self.new_this(code, new_target)?))) else {
             return self.call_with_list(

@@ -21,6 +21,8 @@ bitflags::bitflags! {
         const OVERFLOW = 1 << 6;
         /// For an element access: a number that is negative, fractional or beyond int32.
         const NOT_AN_INDEX = 1 << 7;
+        /// For `===`: a string that is not interned.
+        const UNINTERNED = 1 << 7;
 
         const NUMBER = Self::INT.bits() | Self::DOUBLE.bits();
     }
