@@ -58,3 +58,29 @@ macro_rules! define_instructions {
     };
 }
 crate::for_each_instruction!(define_instructions);
+
+impl Instruction {
+    /// The register that it copies, calls, iterates or uses a property of.
+    #[inline]
+    pub fn subject(&self) -> Option<u32> {
+        use Instruction::*;
+        match self {
+            GetProp { object, .. }
+            | SetProp { object, .. }
+            | GetElem { object, .. }
+            | SetElem { object, .. } => Some(object.0),
+            Call { callee, .. }
+            | Construct { callee, .. }
+            | CallSpread { callee, .. }
+            | ConstructSpread { callee, .. }
+            | CallEval { callee, .. } => Some(callee.0),
+            IterOpen { iterable, .. } => Some(iterable.0),
+            Move { src: Src::Register(register), .. } => Some(*register),
+            Runtime { op: RuntimeOp::ArraySpread, args, .. } => match args.get(1)? {
+                Src::Register(register) => Some(*register),
+                Src::Constant(_) => None,
+            },
+            _ => None,
+        }
+    }
+}

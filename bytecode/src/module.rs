@@ -81,6 +81,8 @@ pub struct Function {
     pub handlers: Vec<Handler>,
     /// Ascending by instruction. An entry holds until the next one.
     pub positions: Vec<Position>,
+    /// Ascending by instruction. Only error messages use it.
+    pub variable_names: Vec<VariableName>,
 }
 
 /// What a closure needs to know about its function before the first call.
@@ -162,4 +164,12 @@ pub struct Position {
     pub instruction: u32,
     pub line: u32,
     pub column: u32,
+}
+
+/// The variable that a `GetScoped` reads, or whose register is another instruction's
+/// [subject](Instruction::subject).
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct VariableName {
+    pub instruction: u32,
+    pub name: StringIndex,
 }

@@ -6,7 +6,9 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::OnceLock;
 
-use crate::codec::{Reader, Wire, decode_instruction, decode_positions, header, read_text};
+use crate::codec::{
+    Reader, Wire, decode_instruction, decode_positions, decode_variable_names, header, read_text,
+};
 use crate::verify::{Layout, Origin, verify};
 use crate::*;
 
@@ -132,6 +134,13 @@ impl VerifiedModule {
         self.positions(function).take_while(|position| position.instruction <= instruction).last()
     }
 
+    /// The function's names of variables, ascending by instruction.
+    pub fn variable_names(&self, function: FunctionIndex) -> impl Iterator<Item = VariableName> {
+        let mut input = self.at(self.layout.bodies[function.0 as usize].positions);
+        verified(input.blob());
+        decode_variable_names(verified(input.blob()), self.string_count())
+    }
+
     /// Decodes everything.
     pub fn to_module(&self) -> Module {
         let function = |index| Function {
@@ -140,6 +149,7 @@ impl VerifiedModule {
             code: self.instructions(index).collect(),
             handlers: self.handlers(index),
             positions: self.positions(index).collect(),
+            variable_names: self.variable_names(index).collect(),
         };
         Module {
             profile: self.profile(),

@@ -4,12 +4,14 @@ mod code;
 pub(crate) mod header;
 mod positions;
 mod tables;
+mod variable_names;
 mod wire;
 
 pub(crate) use code::decode_instruction;
 pub use header::FORMAT_VERSION;
 pub(crate) use positions::decode_positions;
 pub(crate) use tables::{CANONICAL_NAN, read_text};
+pub(crate) use variable_names::decode_variable_names;
 pub(crate) use wire::{Reader, Wire, Writer};
 
 use crate::{Function, Module};
@@ -41,22 +43,25 @@ pub fn encode(module: &Module) -> Vec<u8> {
         function.header.write(&mut out);
     }
     module.plan.write(&mut out);
-    let mut line_table = Writer::default();
+    let mut side_table = Writer::default();
     for function in &module.functions {
-        encode_body(function, &mut out, &mut line_table);
+        encode_body(function, &mut out, &mut side_table);
     }
     header::seal(&mut out.bytes);
     out.bytes
 }
 
-fn encode_body(function: &Function, out: &mut Writer, line_table: &mut Writer) {
+fn encode_body(function: &Function, out: &mut Writer, side_table: &mut Writer) {
     function.constants.write(out);
     function.handlers.write(out);
     out.length(function.code.len());
     for (at, instruction) in (0..).zip(&function.code) {
         code::encode_instruction(instruction, out, at);
     }
-    line_table.bytes.clear();
-    positions::encode_positions(&function.positions, line_table);
-    out.blob(&line_table.bytes);
+    side_table.bytes.clear();
+    positions::encode_positions(&function.positions, side_table);
+    out.blob(&side_table.bytes);
+    side_table.bytes.clear();
+    variable_names::encode_variable_names(&function.variable_names, side_table);
+    out.blob(&side_table.bytes);
 }

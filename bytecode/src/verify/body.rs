@@ -73,6 +73,8 @@ impl<'a> BodyVerifier<'a> {
             .map_err(in_function)?;
 
         let positions = self.extent.offset(input);
+        // The line table and the names of variables.
+        input.blob().map_err(in_function)?;
         input.blob().map_err(in_function)?;
         Ok(BodyOffsets { constants, code, handlers, positions })
     }

@@ -74,9 +74,9 @@ fn unknown_tags_bits_and_opcodes_are_refused() {
     assert_eq!(defect_of(patched(BODY + 3, &[2])), Defect::Tag);
     assert_eq!(defect_of(patched(BODY + 1, &[0x07])), Defect::Flags);
     assert_eq!(defect_of(patched(BODY + 2, &[0x03])), Defect::Flags);
-    // The last function ends: constant, no handlers, one instruction, its operand, an empty line table.
-    assert_eq!(defect_of(patched(length() - 6, &[9])), Defect::Tag);
-    assert_eq!(defect_of(patched(length() - 3, &[0xff])), Defect::Opcode);
+    // The last function ends: constant, no handlers, one instruction, its operand, two empty tables.
+    assert_eq!(defect_of(patched(length() - 7, &[9])), Defect::Tag);
+    assert_eq!(defect_of(patched(length() - 4, &[0xff])), Defect::Opcode);
 }
 
 #[test]
@@ -98,18 +98,25 @@ fn a_nan_has_one_encoding() {
         |bits| edited(script(), |module| module.functions[2].constants = vec![Constant::Double(bits)]);
     let mut bytes = encode(&with_nan(u64::MAX));
     assert_eq!(bytes, encode(&with_nan(0x7ff8 << 48)));
-    let low_byte = bytes.len() - 13;
+    let low_byte = bytes.len() - 14;
     bytes[low_byte] = 1;
     assert_eq!(defect_of(resealed(bytes)), Defect::Double);
 }
 
 #[test]
 fn a_damaged_line_table_ends_early() {
-    let loaded = VerifiedModule::load(patched(length() - 1, &[5, 0, 2, 4, 0xff, 0xff])).unwrap();
+    let loaded = VerifiedModule::load(patched(length() - 2, &[5, 0, 2, 4, 0xff, 0xff])).unwrap();
     assert_eq!(
         loaded.position(FunctionIndex(2), u32::MAX),
         Some(Position { instruction: 0, line: 2, column: 3 })
     );
+}
+
+#[test]
+fn a_table_of_names_ends_at_a_missing_string() {
+    let loaded = VerifiedModule::load(patched(length() - 1, &[6, 0, 1, 1, 99, 1, 1])).unwrap();
+    let names: Vec<_> = loaded.variable_names(FunctionIndex(2)).collect();
+    assert_eq!(names, [VariableName { instruction: 0, name: StringIndex(1) }]);
 }
 
 #[test]

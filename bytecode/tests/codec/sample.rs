@@ -41,6 +41,7 @@ pub fn function(kind: FunctionKind, outer_scope: Option<ScopeIndex>) -> Function
         code: vec![RETURN],
         handlers: Vec::new(),
         positions: Vec::new(),
+        variable_names: Vec::new(),
     }
 }
 
@@ -129,6 +130,7 @@ pub fn module() -> Module {
         Position { instruction: 1, line: 300, column: 9 },
         Position { instruction: 7, line: 2, column: 1 },
     ];
+    top.variable_names = vec![VariableName { instruction: 11, name: StringIndex(1) }];
     module
 }
 

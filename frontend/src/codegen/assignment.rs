@@ -87,9 +87,12 @@ impl<'a> Generator<'_, 'a> {
         if !self.is_unobserved(place) {
             return fill(self);
         }
+        let name = self.unit.register_names[register as usize];
+        let outer = self.unit.borrowed_variable.replace(register);
         self.unit.registers[register as usize] = Role::Temporary;
         fill(self);
         self.unit.registers[register as usize] = Role::Variable;
+        (self.unit.register_names[register as usize], self.unit.borrowed_variable) = (name, outer);
     }
 
     pub(super) fn is_unobserved(&self, place: Place) -> bool {

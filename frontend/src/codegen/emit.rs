@@ -1,7 +1,7 @@
 //! The function under construction: instructions, labels, registers, constants and positions.
 
 use gbc_bytecode::{
-    FunctionHeader, Handler, LoopLabel, MAX_LIST_LENGTH, MAX_REGISTERS, Position, ScopeIndex,
+    FunctionHeader, Handler, LoopLabel, MAX_LIST_LENGTH, MAX_REGISTERS, Position, ScopeIndex, VariableName,
 };
 use rustc_hash::FxHashMap;
 
@@ -32,6 +32,11 @@ pub(super) struct Unit<'a> {
     pub reachable: bool,
     /// The registers in use, innermost last.
     pub registers: Vec<Role>,
+    /// By register, the variable that it holds.
+    pub register_names: Vec<Option<Atom>>,
+    /// A variable that serves as a temporary, and so loses its name once it is written.
+    pub borrowed_variable: Option<Reg>,
+    variable_names: Vec<VariableName>,
     register_count: u32,
     code: Vec<I>,
     labels: Vec<LabelState>,
@@ -104,12 +109,14 @@ impl<'a> Generator<'_, 'a> {
             code: take_exact(&mut unit.code),
             handlers: handlers.collect(),
             positions: positions.collect(),
+            variable_names: take_exact(&mut unit.variable_names),
         };
         // Clearing a table takes time in proportion to its capacity.
         unit.constant_indexes.clear();
         unit.constant_indexes.shrink_to(64);
         unit.labels.clear();
         unit.registers.clear();
+        unit.register_names.clear();
         unit.controls.clear();
         self.spare_units.push(unit);
         function
@@ -130,7 +137,36 @@ impl<'a> Generator<'_, 'a> {
             }
         }
         unit.reachable = instruction.opcode().continues();
+        let variable =
+            instruction.subject().and_then(|register| *unit.register_names.get(register as usize)?);
+        if let Some(register) = unit.borrowed_variable {
+            instruction.uses(|operand| {
+                if operand == bytecode::Use::Write(register) {
+                    unit.register_names[register as usize] = None;
+                }
+            });
+        }
         unit.code.push(instruction);
+        if let Some(variable) = variable {
+            self.name_variable(variable);
+        }
+    }
+
+    /// Records the variable that the last instruction uses, unless it is the compiler's own.
+    pub(super) fn name_variable(&mut self, variable: Atom) {
+        let name = match variable {
+            _ if !self.unit.reachable => return,
+            Atom::THIS => self.strings.index("this"),
+            _ if self.strings.text(variable).starts_with('%') => return,
+            _ => self.strings.index_of(variable),
+        };
+        self.unit.variable_names.push(VariableName { instruction: self.unit.code.len() as u32 - 1, name });
+    }
+
+    /// Makes `register` the one that holds `binding`.
+    pub(super) fn set_home(&mut self, binding: BindingId, register: Reg) {
+        self.homes[binding.0 as usize] = Some(register);
+        self.unit.register_names[register as usize] = Some(self.analysis[binding].name);
     }
 
     /// Attributes the next instructions to the start of `span`.
@@ -224,6 +260,7 @@ impl<'a> Generator<'_, 'a> {
 
     pub(super) fn allocate(&mut self, role: Role) -> Reg {
         self.unit.registers.push(role);
+        self.unit.register_names.push(None);
         let count = self.unit.registers.len() as u32;
         self.unit.register_count = self.unit.register_count.max(count);
         count - 1
@@ -240,6 +277,7 @@ impl<'a> Generator<'_, 'a> {
     /// Frees the registers that were allocated since `mark`.
     pub(super) fn release(&mut self, mark: usize) {
         self.unit.registers.truncate(mark);
+        self.unit.register_names.truncate(mark);
     }
 
     /// `hint`, if intermediate values may be kept in it, or else a new temporary.

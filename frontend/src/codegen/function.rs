@@ -236,6 +236,7 @@ impl<'a> Generator<'_, 'a> {
                 _ => !info.checked && !info.assigned,
             };
             self.homes[binding.0 as usize] = stays.then_some(register);
+            self.unit.register_names[register as usize] = Some(self.analysis[binding].name);
         }
     }
 

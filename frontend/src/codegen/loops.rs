@@ -91,7 +91,7 @@ impl<'a> Generator<'_, 'a> {
             && let Some(binding) = self.local_binding(ReferenceId::of_binding(name))
             && self.analysis[binding].storage == Storage::Register
         {
-            self.homes[binding.0 as usize] = Some(register);
+            self.set_home(binding, register);
             self.unit.registers[register as usize] = emit::Role::Variable;
         }
         register

@@ -31,7 +31,7 @@ impl Generator<'_, '_> {
                 continue;
             }
             let register = self.homes[binding.0 as usize].unwrap_or_else(|| self.variable_register());
-            self.homes[binding.0 as usize] = Some(register);
+            self.set_home(binding, register);
             if info.checked {
                 self.unit.registers[register as usize] = Role::Variable;
                 self.set(register, Constant::Uninitialized);
@@ -91,7 +91,11 @@ impl Generator<'_, '_> {
             (_, Storage::Import(index)) => I::GetImport { dst, import: ImportIndex(index) },
             _ => I::GetGlobal { dst, name: shown(self), or_undefined: false },
         };
+        let lacks_name = matches!(instruction, I::GetScoped { .. });
         self.emit(instruction);
+        if lacks_name {
+            self.name_variable(info.name);
+        }
         dst.0
     }
 

@@ -98,9 +98,10 @@ fn is_legacy_function(closure: Closure) -> bool {
 
 fn create_thrower(vm: &Vm, _: Option<Object>) -> Object {
     static THROWER: Native = Native::new("", 0, |vm, this, _| {
-        // As on the web, the `caller` and `arguments` of a sloppy function can be read. They reveal nothing.
+        // The `caller` and `arguments` of a sloppy function can be read. Undefined says that they are not
+        // supported, where null would claim that the function has no caller.
         if this.as_closure().is_some_and(is_legacy_function) {
-            return Ok(Value::NULL);
+            return Ok(Value::UNDEFINED);
         }
         Err(vm.type_error(
             "'caller', 'callee' and 'arguments' may not be accessed on functions or strict arguments objects",

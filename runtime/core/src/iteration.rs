@@ -19,10 +19,21 @@ impl Trace for Iteration {
 impl Iteration {
     /// `GetIterator(iterable, sync)`
     #[inline]
+    pub fn of(vm: &Vm, iterable: Value) -> Completion<Self> {
+        Self::open_named(vm, iterable, |_| None)
+    }
+
+    /// The `IterOpen` instruction.
+    #[inline]
     pub fn open(vm: &Vm, iterable: Value) -> Completion<Self> {
+        Self::open_named(vm, iterable, Vm::subject)
+    }
+
+    #[inline]
+    fn open_named(vm: &Vm, iterable: Value, name: fn(&Vm) -> Option<String>) -> Completion<Self> {
         match iterable.as_iterable_array(vm) {
             Some(_) => Ok(Self { iterator: iterable, next: Value::int(0) }),
-            None => Self::direct(vm, vm.iterator_object(iterable)?),
+            None => Self::direct(vm, vm.named_iterator_object(iterable, name)?),
         }
     }
 
@@ -141,11 +152,17 @@ impl Vm {
 
     /// The iterator object of `GetIterator(iterable, sync)`.
     pub fn iterator_object(&self, iterable: Value) -> Completion<Object> {
+        self.named_iterator_object(iterable, |_| None)
+    }
+
+    /// `name` gives the expression that an error is about.
+    fn named_iterator_object(&self, iterable: Value, name: fn(&Vm) -> Option<String>) -> Completion<Object> {
         let method =
             if iterable.is_nullish() { None } else { iterable.get(self, self.symbols.iterator)?.as_object() };
-        let method = method
-            .filter(|method| method.is_callable())
-            .ok_or_else(|| self.type_error(format_args!("{} is not iterable", iterable.describe())))?;
+        let method = method.filter(|method| method.is_callable()).ok_or_else(|| {
+            let name = name(self).unwrap_or_else(|| iterable.describe().to_string());
+            self.type_error(format_args!("{name} is not iterable"))
+        })?;
         self.call_iterator_method(iterable, method)
     }
 
@@ -164,8 +181,16 @@ impl Vm {
 
     /// Visits each value of `iterable`, and closes the iterator if `visit` throws.
     #[inline]
-    pub fn iterate(&self, iterable: Value, mut visit: impl FnMut(Value) -> Completion<()>) -> Completion<()> {
-        let mut iteration = Iteration::open(self, iterable)?;
+    pub fn iterate(&self, iterable: Value, visit: impl FnMut(Value) -> Completion<()>) -> Completion<()> {
+        self.visit_rest(Iteration::of(self, iterable)?, visit)
+    }
+
+    #[inline]
+    pub(crate) fn visit_rest(
+        &self,
+        mut iteration: Iteration,
+        mut visit: impl FnMut(Value) -> Completion<()>,
+    ) -> Completion<()> {
         while let Some(value) = iteration.step(self)? {
             visit(value).map_err(|thrown| iteration.close_after(self, thrown))?;
         }

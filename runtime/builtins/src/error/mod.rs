@@ -121,7 +121,7 @@ fn construct(
 /// <https://tc39.es/ecma262/#sec-aggregate-error>
 fn construct_aggregate(vm: &Vm, _: Value, args: Args) -> Completion {
     let error = construct(vm, args, &AGGREGATE_ERROR_PROTOTYPE, args.get(1), args.get(2))?;
-    add_hidden(vm, error, vm.key("errors"), iterable_to_array(vm, Iteration::open(vm, args.get(0))?)?.into());
+    add_hidden(vm, error, vm.key("errors"), iterable_to_array(vm, Iteration::of(vm, args.get(0))?)?.into());
     Ok(error.into())
 }
 

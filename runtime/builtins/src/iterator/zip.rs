@@ -107,7 +107,7 @@ impl Body for Zip {
 /// <https://tc39.es/proposal-joint-iteration/#sec-iterator.zip>
 pub fn zip(vm: &Vm, _: Value, args: Args) -> Completion {
     Zip::create(vm, args, None, |zip, iterables, padding| {
-        let mut input = Iteration::open(vm, iterables.into())?;
+        let mut input = Iteration::of(vm, iterables.into())?;
         while let Some(source) = input.step(vm)? {
             if let Err(thrown) = zip.add_source(vm, source) {
                 // The sources are closed before the input, and only once.
@@ -117,7 +117,7 @@ pub fn zip(vm: &Vm, _: Value, args: Args) -> Completion {
             }
         }
         let Some(padding) = padding else { return Ok(()) };
-        let mut padding = Iteration::open(vm, padding.into())?;
+        let mut padding = Iteration::of(vm, padding.into())?;
         for _ in 0..zip.sources.len() {
             zip.padding.push(padding.step(vm)?.unwrap_or_default());
         }

@@ -62,7 +62,19 @@ impl RegExp {
 
 /// Prepares a literal for [`from_literal`]. Its matcher is built when it first runs.
 pub fn compile_literal(vm: &Vm, source: JsString, flags: JsString) -> Completion<Gc<Header>> {
-    Ok(PatternData::deferred(vm, source, pattern::parse_flags(vm, flags)?).erase())
+    let pattern = PatternData::deferred(vm, source, pattern::parse_flags(vm, flags)?);
+    if may_hide_an_error(source) {
+        pattern.regex(vm)?;
+    }
+    Ok(pattern.erase())
+}
+
+/// The compiler cannot check a pattern with a lone surrogate, and lets a bad control escape in a class pass.
+fn may_hide_an_error(source: JsString) -> bool {
+    let mut previous = ' ';
+    char::decode_utf16(source.chars().iter()).any(|next| {
+        next.ok().is_none_or(|next| (std::mem::replace(&mut previous, next), next) == ('\\', 'c'))
+    })
 }
 
 /// A new object for a literal. Panics unless `compiled` came from [`compile_literal`].

@@ -27,12 +27,19 @@ impl Value {
     #[inline(never)]
     pub fn get(self, vm: &Vm, key: Key) -> Completion {
         match key.as_index() {
+            _ if self.is_nullish() => Err(self.refused_get(vm, key)),
             Some(index) => self.get_index(vm, index),
             None => self.get_named(vm, key),
         }
     }
 
-    /// `GetV` for a key that is not an index.
+    #[cold]
+    #[inline(never)]
+    fn refused_get(self, vm: &Vm, key: Key) -> Thrown {
+        vm.type_error(crate::frame::no_properties(self, ("read", "reading"), format_args!("'{key}'")))
+    }
+
+    /// `GetV` for a key that is not an index. If `self` is undefined or null, it blames the current instruction.
     #[inline(always)]
     pub fn get_named(self, vm: &Vm, key: Key) -> Completion {
         // This much needs no stack frame.
@@ -69,8 +76,7 @@ impl Value {
         }
         match self.as_object().or_else(|| vm.primitive_prototype(self)) {
             Some(object) => object.get_with_receiver(vm, key, self),
-            None => Err(vm
-                .type_error(format_args!("Cannot read properties of {} (reading '{key}')", self.describe()))),
+            None => Err(vm.bad_base(self, ("read", "reading"), format_args!("'{key}'"))),
         }
     }
 
@@ -102,10 +108,7 @@ impl Value {
         let object = match self.as_object() {
             Some(object) => object,
             None if self.is_nullish() => {
-                return Err(vm.type_error(format_args!(
-                    "Cannot set properties of {} (setting '{key}')",
-                    self.describe()
-                )));
+                return Err(vm.bad_base(self, ("set", "setting"), format_args!("'{key}'")));
             }
             None => self.to_object(vm)?,
         };

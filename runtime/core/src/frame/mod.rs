@@ -2,11 +2,13 @@
 
 #![allow(unsafe_code)]
 
+mod blame;
 pub mod operands;
 mod stack;
 mod stream;
 mod trace;
 
+pub(crate) use blame::no_properties;
 pub use stack::{CompiledFrame, Frame, FrameHeader, RebuiltFrame, Stack};
 pub use stream::{Pc, Stream};
 pub use trace::{CallSite, StackTrace};

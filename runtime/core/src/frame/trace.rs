@@ -1,6 +1,4 @@
-//! Stack traces, and naming the expression that an error is about.
-
-use gbc_bytecode::{Instruction, Name, StringIndex, Use};
+//! Stack traces.
 
 use crate::code::CodeData;
 use crate::*;
@@ -73,57 +71,5 @@ impl Vm {
             list.push(Value::int(position as i32));
         }
         StackTrace(list.elements())
-    }
-
-    /// The error for the current instruction, whose callee `value` is not a function or a constructor.
-    #[cold]
-    #[inline(never)]
-    pub fn bad_callee(&self, what: &str, value: Value) -> Thrown {
-        let name = self.call_stack().next().and_then(|(code, position)| {
-            let (instructions, at) =
-                (self.instructions(code), code.body()?.stream.instruction_at(position) as usize);
-            use Instruction::*;
-            let (Call { callee, .. }
-            | Construct { callee, .. }
-            | CallSpread { callee, .. }
-            | ConstructSpread { callee, .. }) = instructions[at]
-            else {
-                return None;
-            };
-            expression(code, &instructions[..at], callee.0, 4)
-        });
-        name.map_or_else(
-            || self.not_a(what, value),
-            |name| self.type_error(format_args!("{name} is not a {what}")),
-        )
-    }
-}
-
-/// The source text that the last of `instructions` to write `register` seems to come from.
-fn expression(code: Code, instructions: &[Instruction], register: u32, depth: u32) -> Option<String> {
-    let writes = |instruction: &Instruction| {
-        let mut found = false;
-        instruction.uses(|operand| found |= operand == Use::Write(register));
-        found
-    };
-    let at = instructions.iter().rposition(writes).filter(|_| depth > 0)?;
-    let text = |name: Name| code.unit.module.string(StringIndex(name.0)).to_string();
-    match instructions[at] {
-        Instruction::GetGlobal { name, .. } | Instruction::GetScopedChecked { name, .. } => Some(text(name)),
-        Instruction::GetImport { import, .. } => Some(
-            code.unit
-                .module
-                .string(code.unit.module.plan().imports[import.0 as usize].local_name)
-                .to_string(),
-        ),
-        Instruction::GetProp { object, name, .. } => {
-            let owner = if object.0 == 0 {
-                Some("this".into())
-            } else {
-                expression(code, &instructions[..at], object.0, depth - 1)
-            };
-            Some(owner.map_or_else(|| text(name), |owner| format!("{owner}.{}", text(name))))
-        }
-        _ => None,
     }
 }

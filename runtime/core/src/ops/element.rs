@@ -53,14 +53,14 @@ impl Value {
     /// Converts the key of `self[key]`, having first thrown if `self` has no properties.
     #[inline(always)]
     pub(super) fn element_key(self, vm: &Vm, key: Value, verbs: (&str, &str)) -> Completion<Key> {
-        if self.is_nullish() && key.is_object() {
-            let (verb, doing) = verbs;
-            return Err(vm.type_error(format_args!(
-                "Cannot {verb} properties of {} ({doing} a computed key)",
-                self.describe()
-            )));
-        }
-        key.to_key(vm)
+        if self.is_nullish() { self.refuse_element(vm, key, verbs) } else { key.to_key(vm) }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn refuse_element(self, vm: &Vm, key: Value, verbs: (&str, &str)) -> Completion<Key> {
+        let key = if key.is_object() { "a computed key".into() } else { format!("'{}'", key.to_key(vm)?) };
+        Err(vm.bad_base(self, verbs, key))
     }
 
     /// A dictionary that is used as a hash table, whose keys would only flood the shared cache.
