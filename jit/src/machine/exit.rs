@@ -53,9 +53,9 @@ pub(super) unsafe extern "C" fn exit(
     let next_frame = |layout| unsafe { rebuild(vm, compiled, layout, &mut words, arrays) };
     let frames: Vec<_> = layouts.into_iter().map(next_frame).collect();
     let outcome = match (outcome, words.next()) {
-        // SAFETY: a value after those of the frames is the `this` of a `new`.
-        (Some(Ok(result)), Some(this)) => {
-            Some(Ok(result.as_object().map_or(unsafe { Value::from_bits(this) }, Value::from)))
+        (Some(Ok(result)), Some(this)) if !result.is_object() => {
+            // SAFETY: a value after those of the frames is the `this` of a `new`.
+            Some(Ok(unsafe { Value::from_bits(this) }))
         }
         _ => outcome,
     };
