@@ -54,7 +54,7 @@ fn another_thread_can_interrupt_running_and_waiting() {
 
 #[test]
 fn an_engine_recovers_from_the_memory_limit() {
-    for tier in [Tier::Interpreter, Tier::Jit] {
+    for tier in [Tier::Interpreter, Tier::Jit, Tier::Auto] {
         let engine = Engine::builder().tier(tier).max_memory(16 << 20).build().unwrap();
         for source in ["for (const all = [];;) all.push({ all })", "new ArrayBuffer(1 << 30)"] {
             assert!(matches!(engine.eval(source), Err(Error::OutOfMemory)), "{source}");
