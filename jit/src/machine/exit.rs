@@ -53,9 +53,10 @@ pub(super) unsafe extern "C" fn exit(
     let next_frame = |layout| unsafe { rebuild(vm, compiled, layout, &mut words, arrays) };
     let frames: Vec<_> = layouts.into_iter().map(next_frame).collect();
     let outcome = match (outcome, words.next()) {
-        (Some(Ok(result)), Some(this)) if !result.is_object() => {
+        (Some(Ok(result)), Some(this)) => {
             // SAFETY: a value after those of the frames is the `this` of a `new`.
-            Some(Ok(unsafe { Value::from_bits(this) }))
+            let this = unsafe { Value::from_bits(this) };
+            Some(vm.construct_result(result, this).map(Value::from))
         }
         _ => outcome,
     };

@@ -248,6 +248,7 @@ impl Vm {
         loop {
             let Some(job) = self.jobs.borrow_mut().pop_front() else { break };
             self.poll()?;
+            self.forget_finished_calls();
             match job {
                 Job::React { reaction, fulfilled, value } => {
                     self.react(reaction, if fulfilled { Ok(value) } else { Err(value) })?
@@ -258,6 +259,7 @@ impl Vm {
             }
         }
         self.clear_kept_objects();
+        self.forget_finished_calls();
         Ok(())
     }
 

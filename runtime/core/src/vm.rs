@@ -83,6 +83,8 @@ pub struct Vm {
     pub(crate) jobs: RefCell<VecDeque<Job>>,
     pub(crate) rejected: RefCell<Vec<Data<Promise>>>,
     kept_alive: RefCell<FxHashSet<Value>>,
+    /// Once set, a script can tell when a cell is freed, so stale pointers are worth wiping.
+    has_used_weak_references: Cell<bool>,
     pub(crate) orphan_roots: Gc<Managed<Family>>,
     extensions: RefCell<FxHashMap<TypeId, Gc<Header>>>,
     pub(crate) interrupt_handle: OnceCell<InterruptHandle>,
@@ -140,6 +142,7 @@ impl Vm {
             jobs: RefCell::default(),
             rejected: RefCell::default(),
             kept_alive: RefCell::default(),
+            has_used_weak_references: Cell::new(false),
             orphan_roots: seed.orphan_roots,
             extensions: RefCell::default(),
             interrupt_handle: OnceCell::new(),
@@ -201,6 +204,7 @@ impl Vm {
     /// A full collection that first empties every cache, so that nothing is kept only by them.
     pub fn collect_garbage(&self) {
         self.forget_feedback();
+        self.wipe_dead_stack();
         collect(&self.heap, Collection::Full);
     }
 
@@ -212,7 +216,16 @@ impl Vm {
 
     /// `AddToKeptObjects`: keeps `value` alive until the job queue is next empty.
     pub fn keep_during_job(&self, value: Value) {
+        self.has_used_weak_references.set(true);
         self.kept_alive.borrow_mut().insert(value);
+    }
+
+    /// Keeps what finished calls have left on the stack from holding the target of a weak reference.
+    #[inline(always)]
+    pub fn forget_finished_calls(&self) {
+        if self.has_used_weak_references.get() {
+            self.wipe_dead_stack();
+        }
     }
 
     pub(crate) fn clear_kept_objects(&self) {

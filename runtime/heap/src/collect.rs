@@ -17,6 +17,11 @@ pub trait Model {
     /// The kind of cell whose stores run the barrier of its owner, and not its own.
     const STORAGE_KIND: u8;
 
+    /// Whether a cell of this kind ends in items that a loop may hold by their end address alone.
+    fn is_sequence(_kind: u8) -> bool {
+        true
+    }
+
     /// Traces a cell of a kind above [`KIND_MANAGED`].
     fn trace_cell(&self, cell: Gc<Header>, tracer: &mut Tracer);
     /// Reports stacks other than the native one, with [`Tracer::visit_conservatively`].
@@ -37,8 +42,13 @@ impl Heap {
     pub fn collect<M: Model>(&self, model: &M, collection: Collection) {
         assert!(!self.collecting.replace(true), "a collection inside a collection");
         self.stop_allocators();
-        let mut tracer =
-            Tracer { heap: self, collection, pending: Vec::with_capacity(1024), weak: Vec::new() };
+        let mut tracer = Tracer {
+            heap: self,
+            collection,
+            is_sequence: M::is_sequence,
+            pending: Vec::with_capacity(1024),
+            weak: Vec::new(),
+        };
 
         // The old marks say which cells exist, so the stacks are read before a full collection clears them.
         self.scan_native_stack(&mut tracer);

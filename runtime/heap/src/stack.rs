@@ -36,6 +36,13 @@ impl Heap {
         corosensei::on_stack(RegionStack(self.base()), body)
     }
 
+    /// Wipes what finished calls have left just below the current frame. Later frames would otherwise
+    /// inherit those pointers in their unused slots, and keep dead cells alive.
+    #[inline(never)]
+    pub fn wipe_dead_stack(&self) {
+        std::hint::black_box(&mut [0u8; 8 << 10]);
+    }
+
     /// The addresses of the stack, which grows downwards.
     pub fn stack(&self) -> std::ops::Range<usize> {
         self.base() + AREA_STACK.start..self.base() + AREA_STACK.end

@@ -25,6 +25,7 @@ pub trait Weak {
 pub struct Tracer<'a> {
     pub(crate) heap: &'a Heap,
     pub(crate) collection: Collection,
+    pub(crate) is_sequence: fn(u8) -> bool,
     pub(crate) pending: Vec<Gc<Header>>,
     pub(crate) weak: Vec<*const dyn Weak>,
 }
@@ -77,7 +78,7 @@ impl Tracer<'_> {
         self.weak.push(weak);
     }
 
-    /// Visits every cell that a word in this range points into, or just past.
+    /// Visits every cell that a word in this range points into, and every sequence that one points just past.
     ///
     /// # Safety
     /// The range must be readable and word-aligned, and the call must come from
@@ -88,9 +89,9 @@ impl Tracer<'_> {
             // SAFETY: the caller's contract. Volatile, because the compiler may think the word uninitialised.
             let word = unsafe { (address as *const usize).read_volatile() };
             if (cells.start..=cells.end).contains(&word) {
-                for candidate in [word, word - 1] {
-                    self.pending.extend(self.heap.allocated_cell_at(candidate));
-                }
+                let before =
+                    self.heap.allocated_cell_at(word - 1).filter(|cell| (self.is_sequence)(cell.kind));
+                self.pending.extend(before.into_iter().chain(self.heap.allocated_cell_at(word)));
             }
         }
     }

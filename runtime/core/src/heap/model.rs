@@ -26,6 +26,13 @@ pub(crate) fn collect(heap: &Heap, collection: Collection) {
 impl Model for Vm {
     const STORAGE_KIND: u8 = Kind::Values as u8;
 
+    fn is_sequence(kind: u8) -> bool {
+        use Kind::*;
+        [Leaf, Values, Elements, String, BigInt, Array, Arguments]
+            .iter()
+            .any(|&sequence| sequence as u8 == kind)
+    }
+
     #[inline(always)]
     fn trace_cell(&self, cell: Gc<Header>, tracer: &mut Tracer) {
         // SAFETY: a cell's kind says what its layout is.

@@ -11,7 +11,9 @@ use crate::*;
 impl Vm {
     /// `ScriptEvaluation`, which gives the completion value.
     pub fn run_script(&self, unit: CodeUnit) -> Completion {
-        self.run_top_level(unit, None)
+        let result = self.run_top_level(unit, None);
+        self.forget_finished_calls();
+        result
     }
 
     fn run_top_level(&self, unit: CodeUnit, scope: Option<Scope>) -> Completion {
