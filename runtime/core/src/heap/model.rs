@@ -26,11 +26,9 @@ pub(crate) fn collect(heap: &Heap, collection: Collection) {
 impl Model for Vm {
     const STORAGE_KIND: u8 = Kind::Values as u8;
 
+    /// Only characters, limbs and bytes are borrowed across an allocation without their owner being held.
     fn is_sequence(kind: u8) -> bool {
-        use Kind::*;
-        [Leaf, Values, Elements, String, BigInt, Array, Arguments]
-            .iter()
-            .any(|&sequence| sequence as u8 == kind)
+        [Kind::Leaf, Kind::String, Kind::BigInt].iter().any(|&sequence| sequence as u8 == kind)
     }
 
     #[inline(always)]

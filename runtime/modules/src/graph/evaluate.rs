@@ -212,6 +212,7 @@ fn execute(vm: &Vm, module: Module) -> Completion<()> {
         Body::Code { unit, scope } => vm.in_realm(unit.realm, || {
             let result =
                 vm.call(vm.unit_closure(unit, FunctionIndex(0), Some(scope)), Value::UNDEFINED, &[])?;
+            vm.forget_finished_calls();
             if module.has_top_level_await() {
                 let reaction = Reaction::Native { continuation: Continuation(settled), state: module.pack() };
                 match result.data::<Promise>() {
