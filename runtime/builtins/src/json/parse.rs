@@ -51,7 +51,10 @@ impl<'a, U: Unit> Parser<'a, U> {
     #[inline(always)]
     fn eat(&mut self, byte: u8) -> bool {
         let found = self.peek() == byte;
-        self.position += usize::from(found);
+        // Not `+= usize::from(found)`: Rust 1.95 loses that increment in the release profile.
+        if found {
+            self.position += 1;
+        }
         found
     }
 
