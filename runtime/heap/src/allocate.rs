@@ -143,8 +143,13 @@ impl Heap {
     /// `id` must name a live cell of type `T`.
     #[inline(always)]
     pub unsafe fn cell<T: CellType>(&self, id: u32) -> Gc<T> {
-        // SAFETY: the caller's contract.
-        unsafe { Gc::from_address(self.base() + id as usize * 8) }
+        let mut address = self.base() + id as usize * 8;
+        // SAFETY: the caller's contract. The assembly is empty: it keeps the optimiser from holding on to the
+        // id alone, which a scan of the stack would not recognise, and working out the address again later.
+        unsafe {
+            std::arch::asm!("/* {0} */", inout(reg) address, options(nomem, nostack, preserves_flags));
+            Gc::from_address(address)
+        }
     }
 
     pub fn limit(&self) -> usize {
