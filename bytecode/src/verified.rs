@@ -103,6 +103,13 @@ impl VerifiedModule {
         verified(read_text(&mut self.at(self.layout.strings[index.0 as usize])))
     }
 
+    pub(crate) fn encoded_string(&self, index: StringIndex) -> &[u8] {
+        let mut input = self.at(self.layout.strings[index.0 as usize]);
+        let start = input.rest;
+        verified(read_text(&mut input));
+        &start[..start.len() - input.rest.len()]
+    }
+
     pub fn scope(&self, index: ScopeIndex) -> Scope {
         self.decode(self.layout.scopes[index.0 as usize])
     }

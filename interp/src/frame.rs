@@ -127,7 +127,7 @@ pub unsafe extern "C" fn entry(
 }
 
 fn entry_of(compiled: Compiled) -> Option<Entry> {
-    compiled.installed.get().map(|installed| installed.0)
+    compiled.machine.get().map(|machine| machine.entry())
 }
 
 /// Runs compiled code from a position. It gives the frame to go on with if the code handed one back.

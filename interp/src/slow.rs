@@ -1,6 +1,6 @@
 //! The parts of instructions that are kept out of the dispatch loop.
 
-use gbc_bytecode::{Comparison, FunctionIndex, StringIndex};
+use gbc_bytecode::{Comparison, FunctionIndex};
 use gbc_core::code::{Receivers, Seen};
 use gbc_core::frame::operands::*;
 use gbc_core::ops::{self, Binary, Unary};
@@ -97,9 +97,7 @@ pub fn uninitialized_import(vm: &Vm, at: Cursor, op: &GetImport) -> Thrown {
 #[inline(never)]
 pub fn new_object(vm: &Vm, at: Cursor, op: &NewObject) -> Value {
     let fields = at.items(&op.fields);
-    let shape = vm.site_shape(&op.site, || {
-        vm.literal_shape(fields.iter().map(|field| at.code().unit.key(vm, StringIndex(field.name))), op.spare)
-    });
+    let shape = vm.site_shape(|| at.code(), op, fields);
     at.with_values(vm, fields.iter().map(|field| field.value), |values| {
         Object::with_shape(vm, shape, values).into()
     })

@@ -1,6 +1,6 @@
 //! Counting calls and loop iterations, and asking for machine code.
 
-use gbc_core::code::{Compiled, Position};
+use gbc_core::code::{Compiled, Position, Temperature};
 use gbc_core::*;
 
 use crate::frame::{Cursor, Returned};
@@ -10,14 +10,19 @@ const LAPS: u16 = 64;
 /// How many reports one activation makes before its loop is worth compiling by itself.
 const LONG_RUNNING: u32 = 12;
 
-fn report(vm: &Vm, closure: Closure, place: Option<(Position, Option<Scope>)>) {
-    vm.reheat(closure.code());
+/// How many resumptions make a coroutine hot, and after how many it is warm.
+const RESUMPTIONS: (u16, u16) = (257, 17);
+
+fn report(vm: &Vm, closure: Closure, place: Option<Place>, temperature: Temperature) {
+    if temperature == Temperature::Warm && vm.options.ahead_of_time == AheadOfTime::Off {
+        return;
+    }
     if let Some(optimizer) = vm
         .hooks
         .optimizer
         .filter(|_| vm.options.tier != Tier::Interpreter && closure.code().realm == vm.main_realm())
     {
-        (optimizer.on_hot)(vm, closure, place);
+        (optimizer.report)(vm, closure.code(), place, temperature);
     }
 }
 
@@ -26,7 +31,9 @@ fn report(vm: &Vm, closure: Closure, place: Option<(Position, Option<Scope>)>) {
 pub fn function_is_hot(vm: &Vm, closure: Closure) -> Completion<Option<Compiled>> {
     let Some(body) = closure.code().body() else { return vm.prepare(closure.code()).map(|_| None) };
     if body.compiled_at(None).is_none() {
-        report(vm, closure, None);
+        let temperature = vm.temperature(closure.code());
+        vm.reheat(closure.code());
+        report(vm, closure, None, temperature);
     }
     Ok(body.compiled_at(None))
 }
@@ -36,10 +43,12 @@ pub fn function_is_hot(vm: &Vm, closure: Closure) -> Completion<Option<Compiled>
 pub fn resuming(vm: &Vm, closure: Closure, position: Position, scope: Option<Scope>) -> Option<Compiled> {
     let body = closure.code().body()?;
     body.compiled_at(Some(position)).or_else(|| {
-        let threshold = if vm.options.tier == Tier::Jit { 2 } else { 257 };
+        let (hot, warm) = if vm.options.tier == Tier::Jit { (2, 2) } else { RESUMPTIONS };
         let resumptions = body.resumptions.get() + 1;
-        body.resumptions.set(resumptions % threshold);
-        (resumptions == threshold).then(|| report(vm, closure, Some((position, scope))))?;
+        body.resumptions.set(resumptions % hot);
+        let temperature = if resumptions == hot { Temperature::Hot } else { Temperature::Warm };
+        (resumptions == hot || resumptions % warm == 0)
+            .then(|| report(vm, closure, Some((position, scope)), temperature))?;
         body.compiled_at(Some(position))
     })
 }
@@ -60,9 +69,9 @@ pub fn loop_report(vm: &Vm, at: Cursor, header: Cursor) -> Completion<Returned> 
         let patience = if eager { 2 } else { LONG_RUNNING }
             << code.body().map_or(0, |body| body.invalidations.get().min(8));
         if reports.is_multiple_of(patience) {
-            let heat = code.heat.get();
-            report(vm, at.closure(), Some((position, at.scope())));
-            code.set_heat(code.heat.get().min(heat));
+            report(vm, at.closure(), Some((position, at.scope())), Temperature::Hot);
+        } else if reports.is_power_of_two() {
+            report(vm, at.closure(), Some((position, at.scope())), Temperature::Warm);
         }
     }
     Ok(compiled().map_or(Returned::To(header), |compiled| {

@@ -1,69 +1,120 @@
 //! Runs the passes and Cranelift. Nothing here touches the heap, so it can run on any thread.
 
-use std::sync::{LazyLock, OnceLock};
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use cranelift_codegen::Context;
 use cranelift_codegen::control::ControlPlane;
-use cranelift_codegen::isa::OwnedTargetIsa;
+use cranelift_codegen::isa::{self, OwnedTargetIsa};
 use cranelift_codegen::settings::{self, Configurable};
-use rustc_hash::FxHashMap;
 
 use crate::ir::Graph;
-use crate::lower::{self, Exit, Table};
 use crate::machine::CodeMemory;
-use crate::passes;
+use crate::{lower, passes};
 
-pub struct Output {
-    pub memory: CodeMemory,
-    pub exits: FxHashMap<u32, Exit>,
+/// The processors that machine code is for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Cpu {
+    /// x86-64-v2, or any AArch64.
+    #[default]
+    Portable,
+    /// Those with every feature of this one.
+    Native,
+}
+
+pub struct Target(OwnedTargetIsa);
+
+pub struct Output<Code> {
+    pub code: Code,
+    /// The [`Records`](crate::records::Records) of its sites.
+    pub sites: Vec<u8>,
     pub size: usize,
     pub time: Duration,
 }
 
-static ISA: LazyLock<Result<OwnedTargetIsa, String>> = LazyLock::new(|| {
-    let mut flags = settings::builder();
-    let verify = if cfg!(debug_assertions) { "true" } else { "false" };
-    // The stack has far more headroom below its limit than a frame can take, so it needs no probes.
-    for (name, value) in [
-        ("opt_level", "none"),
-        ("enable_verifier", verify),
-        ("preserve_frame_pointers", "true"),
-        ("unwind_info", "false"),
-    ] {
-        flags.set(name, value).map_err(|error| error.to_string())?;
+fn text(error: impl ToString) -> String {
+    error.to_string()
+}
+
+impl Target {
+    pub fn new(cpu: Cpu) -> Result<Self, String> {
+        let mut builder = cranelift_native::builder_with_options(cpu == Cpu::Native)?;
+        if cfg!(target_arch = "x86_64") && cpu == Cpu::Portable {
+            builder.enable("x86-64-v2").map_err(text)?;
+        }
+        Self::with_features(builder)
     }
-    cranelift_native::builder()?.finish(settings::Flags::new(flags)).map_err(|error| error.to_string())
+
+    pub fn with_features(builder: isa::Builder) -> Result<Self, String> {
+        let mut flags = settings::builder();
+        let verify = if cfg!(debug_assertions) { "true" } else { "false" };
+        // The stack has far more headroom below its limit than a frame can take, so it needs no probes.
+        for (name, value) in [
+            ("opt_level", "none"),
+            ("enable_verifier", verify),
+            ("preserve_frame_pointers", "true"),
+            ("unwind_info", "false"),
+        ] {
+            flags.set(name, value).map_err(text)?;
+        }
+        builder.finish(settings::Flags::new(flags)).map(Self).map_err(text)
+    }
+
+    /// The optional parts of the instruction set that its code may use.
+    pub fn features(&self) -> Vec<&'static str> {
+        let flags = self.0.isa_flags().into_iter();
+        flags
+            .filter(|flag| flag.name.starts_with("has_") && flag.as_bool() == Some(true))
+            .map(|flag| flag.name)
+            .collect()
+    }
+
+    fn emit(&self, context: &mut Context) -> Result<Vec<u8>, String> {
+        let code = context
+            .compile(&*self.0, &mut ControlPlane::default())
+            .map_err(|error| format!("{:?}", error.inner))?;
+        if !code.buffer.relocs().is_empty() {
+            return Err("this processor lacks an instruction that it needs".into());
+        }
+        Ok(code.code_buffer().into())
+    }
+
+    pub fn preserving_stub(&self) -> Result<Vec<u8>, String> {
+        let mut context = Context::new();
+        lower::preserving_stub(self.0.default_call_conv(), &mut context.func);
+        self.emit(&mut context)
+    }
+
+    /// `table` is the offset of the link table, and `context` is reused to save allocations. An error is the
+    /// reason why there is no code.
+    pub fn compile(
+        &self,
+        mut graph: Graph,
+        table: u32,
+        context: &mut Context,
+    ) -> Result<Output<Vec<u8>>, String> {
+        let start = Instant::now();
+        passes::optimize(&mut graph);
+        context.clear();
+        let sites = lower::lower(&graph, table, self.0.default_call_conv(), &mut context.func);
+        drop(graph);
+        let code = self.emit(context)?;
+        Ok(Output { size: code.len(), code, sites, time: start.elapsed() })
+    }
+}
+
+/// This processor, and its preserving stub.
+static HOST: LazyLock<Result<(Target, CodeMemory), String>> = LazyLock::new(|| {
+    let target = Target::new(Cpu::Native)?;
+    let stub = CodeMemory::new(&target.preserving_stub()?).map_err(text)?;
+    Ok((target, stub))
 });
 
-static PRESERVING_STUB: OnceLock<CodeMemory> = OnceLock::new();
+/// Code for this process, with the address of the preserving stub.
+pub type Loaded = Result<Output<(CodeMemory, usize)>, String>;
 
-pub fn preserving_stub_address() -> usize {
-    PRESERVING_STUB.get().expect("it is made before any other code").address()
-}
-
-fn emit(context: &mut Context, isa: &OwnedTargetIsa) -> Result<(CodeMemory, usize), String> {
-    let code = context
-        .compile(&**isa, &mut ControlPlane::default())
-        .map_err(|error| format!("{:?}", error.inner))?;
-    if !code.buffer.relocs().is_empty() {
-        return Err("this processor lacks an instruction that it needs".into());
-    }
-    Ok((CodeMemory::new(code.code_buffer()).map_err(|error| error.to_string())?, code.code_buffer().len()))
-}
-
-/// `context` is reused to save allocations. An error is the reason why there is no code.
-pub fn compile(mut graph: Graph, table: Table, context: &mut Context) -> Result<Output, String> {
-    let (start, isa) = (Instant::now(), ISA.as_ref()?);
-    if PRESERVING_STUB.get().is_none() {
-        context.clear();
-        lower::preserving_stub(isa.default_call_conv(), &mut context.func);
-        let (stub, _) = emit(context, isa)?;
-        PRESERVING_STUB.get_or_init(|| stub);
-    }
-    passes::optimize(&mut graph);
-    context.clear();
-    let exits = lower::lower(&graph, table, isa.default_call_conv(), &mut context.func);
-    let (memory, size) = emit(context, isa)?;
-    Ok(Output { memory, exits, size, time: start.elapsed() })
+pub fn compile_and_load(graph: Graph, table: u32, context: &mut Context) -> Loaded {
+    let (target, stub) = HOST.as_ref()?;
+    let Output { code, sites, size, time } = target.compile(graph, table, context)?;
+    Ok(Output { code: (CodeMemory::new(&code).map_err(text)?, stub.address()), sites, size, time })
 }

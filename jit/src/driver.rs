@@ -2,24 +2,24 @@
 
 use std::cell::OnceCell;
 
-use gbc_core::code::{Compiled, CompiledData, Position};
+use gbc_core::code::{Compiled, CompiledData, LinkTable, Temperature};
 use gbc_core::*;
 
-use crate::backend::{self, Output};
+use crate::backend::{self, Loaded};
+use crate::build::{Mode, Start};
 use crate::history::History;
 use crate::ir::Graph;
-use crate::lower::{Service, Table};
-use crate::machine::{Installed, service_address};
+use crate::machine::{Installed, Origin, Shared};
 use crate::worker::Worker;
-use crate::{build, log};
+use crate::{aot, build, log};
 
 const MAX_PENDING: usize = 8;
 
 traced! {
     #[derive(Default)]
     struct Pending {
-        /// Code that is being compiled, with the words of its links.
-        jobs: GcRefCell<Vec<(Compiled, Vec<u64>)>>,
+        /// Code that is being compiled.
+        jobs: GcRefCell<Vec<Compiled>>,
         worker: OnceCell<Option<Worker>>,
     }
 }
@@ -28,18 +28,25 @@ pub fn history(vm: &Vm) -> Gc<Managed<History>> {
     vm.extension()
 }
 
-pub fn on_hot(vm: &Vm, closure: Closure, start: Option<(Position, Option<Scope>)>) {
-    let (pending, code, position) = (vm.extension::<Pending>(), closure.code(), start.map(|start| start.0));
-    let worker = match vm.options.tier {
-        Tier::Auto => pending.worker.get_or_init(|| Worker::start(vm.interrupt_handle()).ok()).as_ref(),
-        Tier::Jit | Tier::Interpreter => None,
-    };
-    let queued = pending
-        .jobs
-        .borrow()
-        .iter()
-        .map(|job| job.0)
-        .find(|job| job.code == code && job.position == position);
+pub fn report(vm: &Vm, code: Code, place: Option<Place>, temperature: Temperature) {
+    let start = place.map(|(position, scope)| (position, scope.map(Scope::info)));
+    match vm.options.ahead_of_time {
+        AheadOfTime::Running if aot::attach(vm, code, start) => return,
+        AheadOfTime::Training => aot::note(vm, code, start),
+        _ => {}
+    }
+    if temperature == Temperature::Hot {
+        compile(vm, code, start);
+    }
+}
+
+fn compile(vm: &Vm, code: Code, start: Start) {
+    let (pending, position) = (vm.extension::<Pending>(), start.map(|start| start.0));
+    let is_in_background = vm.options.tier == Tier::Auto && vm.options.ahead_of_time != AheadOfTime::Training;
+    let start_worker = || pending.worker.get_or_init(|| Worker::start(vm.interrupt_handle()).ok()).as_ref();
+    let worker = is_in_background.then(start_worker).flatten();
+    let queued =
+        pending.jobs.borrow().iter().copied().find(|job| job.code == code && job.position == position);
     if let Some((worker, queued)) = worker.zip(queued) {
         return worker.hurry(queued.serial);
     }
@@ -47,17 +54,15 @@ pub fn on_hot(vm: &Vm, closure: Closure, start: Option<(Position, Option<Scope>)
     if pending.jobs.borrow().len() >= MAX_PENDING || history(vm).is_declined(code) {
         return;
     }
-    match (prepare(vm, closure, start), worker) {
-        (Ok((compiled, words, graph, table)), Some(worker)) => {
-            pending.jobs.borrow_mut(vm).push((compiled, words));
-            worker.submit(compiled.serial, graph, table);
+    match (prepare(vm, code, start), worker) {
+        (Ok((compiled, graph)), Some(worker)) => {
+            pending.jobs.borrow_mut(vm).push(compiled);
+            worker.submit(compiled.serial, graph, compiled.table.offset(0));
         }
-        (Ok((compiled, words, graph, table)), None) => finish(
-            vm,
-            compiled,
-            words,
-            backend::compile(graph, table, &mut cranelift_codegen::Context::new()),
-        ),
+        (Ok((compiled, graph)), None) => {
+            let context = &mut cranelift_codegen::Context::new();
+            finish(vm, compiled, backend::compile_and_load(graph, compiled.table.offset(0), context));
+        }
         (Err(reason), _) => decline(vm, code, reason),
     }
 }
@@ -67,53 +72,52 @@ fn decline(vm: &Vm, code: Code, reason: &str) {
     log::declined(vm, code, reason);
 }
 
-fn prepare(
-    vm: &Vm,
-    closure: Closure,
-    start: Option<(Position, Option<Scope>)>,
-) -> Result<(Compiled, Vec<u64>, Graph, Table), &'static str> {
+fn prepare(vm: &Vm, code: Code, start: Start) -> Result<(Compiled, Graph), &'static str> {
     let history = history(vm);
-    let built = build::build(vm, &history, closure, start, false)?;
+    let built = build::build(vm, &history, code, start, Mode::JustInTime)?;
     log::fallbacks(&built.fallbacks);
-    let words = built.links.words();
-    let table =
-        vm.reserve_links(words.len() + Service::ALL.len()).ok_or("there is no room for more machine code")?;
-    let place = Table { offset: table.offset(0), links: words.len() as u32 };
+    let links = &built.links;
+    let table = vm.reserve_links(links.links.len() as u32).ok_or("there is no room for more machine code")?;
+    vm.link(&table, LinkTable::VALID).set(0);
+    (LinkTable::FIRST_LINK..).zip(links.words()).for_each(|(word, bits)| vm.link(&table, word).set(bits));
+    let cells = FixedArray::new(vm, links.cells.len() as u32, Value::UNDEFINED);
+    links.cells.iter().enumerate().for_each(|(number, cell)| cells.set(number, cell));
     let compiled = vm.manage(CompiledData {
-        code: closure.code(),
+        code,
         position: start.map(|start| start.0),
         serial: history.next_serial(),
         table,
-        links: built.links.cells.iter().collect(),
-        assumptions: built.assumptions.into_iter().collect(),
-        frames: built.frames.into(),
-        installed: OnceCell::new(),
+        cells,
+        assumptions: GcRefCell::new(links.assumptions()),
+        machine: OnceCell::new(),
     });
-    Ok((compiled, words, built.graph, place))
+    Ok((compiled, built.graph))
 }
 
-fn finish(vm: &Vm, compiled: Compiled, mut words: Vec<u64>, output: Result<Output, String>) {
+fn finish(vm: &Vm, compiled: Compiled, output: Loaded) {
     let output = match output {
         Ok(output) => output,
         Err(reason) => return decline(vm, compiled.code, &reason),
     };
-    log::compiled(vm, compiled, &output);
-    vm.charge(output.size);
-    words.extend(Service::ALL.map(|service| service_address(service) as u64));
-    compiled.installed.get_or_init(|| Installed::seal(output.memory, output.exits));
-    vm.install(compiled, &words);
+    let (memory, stub) = output.code;
+    vm.charge(output.size + output.sites.len());
+    Shared::fill(vm, stub);
+    compiled.machine.get_or_init(|| Installed::new(Origin::Compiler(memory), output.sites.into()));
+    log::compiled(vm, compiled, output.size, Some(output.time));
+    vm.install(compiled);
 }
 
 pub fn install_finished(vm: &Vm) {
     let pending = vm.extension::<Pending>();
     for (ticket, output) in pending.worker.get().into_iter().flatten().flat_map(Worker::take_finished) {
-        let job = pending.jobs.borrow_mut_removing().extract_if(.., |job| job.0.serial == ticket).next();
-        if let Some((compiled, words)) = job {
-            finish(vm, compiled, words, output);
+        let job = pending.jobs.borrow_mut_removing().extract_if(.., |job| job.serial == ticket).next();
+        if let Some(compiled) = job {
+            finish(vm, compiled, output);
         }
     }
 }
 
 pub fn abandon(vm: &Vm) {
     vm.extension::<Pending>().jobs.borrow_mut_removing().clear();
+    aot::release(vm);
 }

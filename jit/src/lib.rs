@@ -1,8 +1,10 @@
 //! The optimising compiler of gbc-jit.
 //!
 //! `build` turns bytecode and feedback into the SSA form of `ir`, on the VM's thread. `passes`, `lower` and
-//! Cranelift then run in the background, and `driver` installs the result if what it assumed still holds.
+//! Cranelift then run in the background, and `driver` installs the result if what it assumed still holds. `aot` puts
+//! the output of the same stages in an executable.
 
+mod aot;
 mod backend;
 mod build;
 mod driver;
@@ -12,16 +14,23 @@ mod log;
 mod lower;
 mod machine;
 mod passes;
+mod question;
+mod records;
 mod worker;
 
+pub use aot::{ImageBuilder, Progress};
+pub use backend::Cpu;
 use gbc_core::{Closure, Optimizer, Vm};
+pub use machine::executable::{Payload, open as own_payload};
 
 pub static OPTIMIZER: Optimizer =
-    Optimizer { on_hot: driver::on_hot, install: driver::install_finished, abandon: driver::abandon };
+    Optimizer { report: driver::report, install: driver::install_finished, abandon: driver::abandon };
 
 /// The optimised IR of a function that has run, as text. An error is the reason why it has none.
 pub fn optimized_ir(vm: &Vm, closure: Closure) -> Result<String, &'static str> {
-    let mut graph = build::build(vm, &driver::history(vm), closure, None, true)?.graph;
+    let build::Built { mut graph, links, .. } =
+        build::build(vm, &driver::history(vm), closure.code(), None, build::Mode::JustInTime)?;
+    graph.link_names = links.names(vm);
     passes::optimize(&mut graph);
     Ok(graph.to_string())
 }

@@ -3,12 +3,13 @@
 use std::fmt::Arguments;
 use std::fs::File;
 use std::io::Write;
+use std::time::Duration;
 
 use gbc_core::code::{Compiled, InlineFrame, Position};
 use gbc_core::{Code, Vm};
 
-use crate::backend::Output;
 use crate::ir::ExitKind;
+use crate::machine::{Helper, Installed};
 
 fn place(code: Code, position: Position) -> String {
     let module = &code.unit.module;
@@ -33,14 +34,17 @@ fn write(line: Arguments) {
     _ = writeln!(std::io::stderr(), "[jit] {line}");
 }
 
-pub fn compiled(vm: &Vm, compiled: Compiled, output: &Output) {
-    if vm.options.jit_log {
-        write(format_args!("compile {}: {} bytes in {:.2?}", title(compiled), output.size, output.time));
+/// `time` is absent for code that was compiled ahead of time.
+pub fn compiled(vm: &Vm, compiled: Compiled, size: usize, time: Option<Duration>) {
+    match time {
+        _ if !vm.options.jit_log => {}
+        Some(time) => write(format_args!("compile {}: {size} bytes in {time:.2?}", title(compiled))),
+        None => write(format_args!("bind {}: {size} bytes", title(compiled))),
     }
     if vm.options.perf_map {
         let map =
             File::options().create(true).append(true).open(format!("/tmp/perf-{}.map", std::process::id()));
-        let line = format!("{:x} {:x} js {}\n", output.memory.address(), output.size, title(compiled));
+        let line = format!("{:x} {size:x} js {}\n", Installed::of(&compiled).address(), title(compiled));
         if let Err(error) = map.and_then(|mut map| map.write_all(line.as_bytes())) {
             write(format_args!("cannot write the perf map: {error}"));
         }
@@ -53,16 +57,26 @@ pub fn declined(vm: &Vm, code: Code, reason: &str) {
     }
 }
 
-pub fn fallbacks(fallbacks: &[(&'static str, Code, Position)]) {
+pub fn refused(vm: &Vm, code: Code, cause: &impl std::fmt::Debug) {
+    if vm.options.jit_log {
+        write(format_args!("refuse {}: the training run differed in {cause:?}", place(code, 0)));
+    }
+}
+
+pub fn fallbacks(fallbacks: &[(Helper, Code, Position)]) {
     fallbacks.iter().for_each(|&(helper, code, position)| {
-        write(format_args!("fallback {}: {helper}", place(code, position)))
+        write(format_args!("fallback {}: {helper:?}", place(code, position)))
     });
 }
 
 pub fn exit(vm: &Vm, compiled: Compiled, kind: ExitKind, at: InlineFrame) {
     if let Some(body) = at.code.body().filter(|_| vm.options.jit_log) {
         let opcode = vm.instructions(at.code)[body.stream.instruction_at(at.position) as usize].opcode();
-        let reason = if kind == ExitKind::Unreached { "had never run" } else { "failed a guard" };
+        let reason = match kind {
+            ExitKind::Unreached => "had never run",
+            ExitKind::Spent => "is too hot for generic code",
+            _ => "failed a guard",
+        };
         let count = crate::driver::history(vm).failures(at.code, at.position).max(1);
         write(format_args!(
             "exit {}: {opcode:?} at {} {reason} (#{count})",

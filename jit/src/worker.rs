@@ -6,9 +6,8 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use cranelift_codegen::Context;
 use gbc_core::{Interrupt, InterruptHandle};
 
-use crate::backend::{self, Output};
+use crate::backend::{self, Loaded};
 use crate::ir::Graph;
-use crate::lower::Table;
 
 /// Identifies a job: the serial number of its code.
 pub type Ticket = u32;
@@ -16,7 +15,7 @@ pub type Ticket = u32;
 struct Job {
     ticket: Ticket,
     graph: Graph,
-    table: Table,
+    table: u32,
     /// How often it has been asked for.
     demand: usize,
 }
@@ -24,7 +23,7 @@ struct Job {
 #[derive(Default)]
 struct Queue {
     jobs: Vec<Job>,
-    finished: Vec<(Ticket, Result<Output, String>)>,
+    finished: Vec<(Ticket, Loaded)>,
     is_closed: bool,
 }
 
@@ -61,7 +60,7 @@ impl Worker {
             move || {
                 let mut context = Context::new();
                 while let Some(Job { ticket, graph, table, .. }) = own.next_job() {
-                    let output = backend::compile(graph, table, &mut context);
+                    let output = backend::compile_and_load(graph, table, &mut context);
                     own.lock().finished.push((ticket, output));
                     vm.request(Interrupt::COMPILED);
                 }
@@ -70,7 +69,7 @@ impl Worker {
         Ok(Self(shared))
     }
 
-    pub fn submit(&self, ticket: Ticket, graph: Graph, table: Table) {
+    pub fn submit(&self, ticket: Ticket, graph: Graph, table: u32) {
         self.0.lock().jobs.push(Job { ticket, graph, table, demand: 1 });
         self.0.changed.notify_one();
     }
@@ -79,7 +78,7 @@ impl Worker {
         self.0.lock().jobs.iter_mut().filter(|job| job.ticket == ticket).for_each(|job| job.demand += 1);
     }
 
-    pub fn take_finished(&self) -> Vec<(Ticket, Result<Output, String>)> {
+    pub fn take_finished(&self) -> Vec<(Ticket, Loaded)> {
         std::mem::take(&mut self.0.lock().finished)
     }
 }

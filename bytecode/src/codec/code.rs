@@ -4,7 +4,7 @@ use super::{Reader, Wire, Writer};
 use crate::*;
 
 /// An operand of the instruction with the index `at`.
-trait Operand: Sized {
+pub(super) trait Operand: Sized {
     fn encode(&self, out: &mut Writer, at: u32);
     fn decode(input: &mut Reader, at: u32) -> Result<Self, Defect>;
 }

@@ -1,5 +1,6 @@
 //! The wire format, which `docs/format.md` describes.
 
+mod canonical;
 mod code;
 pub(crate) mod header;
 mod positions;

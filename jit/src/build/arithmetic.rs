@@ -6,8 +6,8 @@ use gbc_core::ops::{Binary, Unary};
 use gbc_core::{JsString, Value, layout};
 
 use super::Builder;
-use crate::helper;
 use crate::ir::*;
+use crate::machine::Helper;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Operands {
@@ -138,6 +138,10 @@ impl Builder<'_> {
     pub(super) fn binary(&mut self, operator: Binary, lhs: Src, rhs: Src) -> Node {
         let (left, right) = (self.source(lhs), self.source(rhs));
         let seen = self.seen_with(&[left, right]);
+        if seen == Seen::all() {
+            return self
+                .on_ints_or(operator, left, right, |this| this.other_binary(operator, seen, left, right));
+        }
         let operands = Self::classify(seen);
         if operands == Operands::Other || operator == Binary::Pow {
             return self.other_binary(operator, seen, left, right);
@@ -166,7 +170,7 @@ impl Builder<'_> {
             Some(float_operator) => self.float_op(float_operator, &[left, right]),
             None => {
                 [left, right].into_iter().for_each(|operand| self.guard_type(operand, Type::NUMBER));
-                self.call_helper(helper!(remainder), CallKind::PURE, &[left, right], Type::NUMBER)
+                self.call_helper(Helper::remainder, CallKind::PURE, &[left, right], Type::NUMBER)
             }
         }
     }
@@ -181,14 +185,14 @@ impl Builder<'_> {
             (self.int(operator as i32), [left, right].iter().any(|&it| self.ty(it) == Type::STRING));
         let ty = if operator == Binary::Add && has_string { Type::STRING } else { Type::BY_CONTENT };
         let (only, helper) = match seen - Seen::OVERFLOW {
-            Seen::STRING if operator == Binary::Add => (Type::STRING, helper!(add_strings)),
-            Seen::BIGINT => (Type::BIGINT, helper!(bigint_binary)),
+            Seen::STRING if operator == Binary::Add => (Type::STRING, Helper::add_strings),
+            Seen::BIGINT => (Type::BIGINT, Helper::bigint_binary),
             _ if !seen.contains(Seen::REFERENCE) => {
                 [left, right].into_iter().for_each(|operand| self.guard_type_is_not(operand, Type::OBJECT));
-                return self.call_helper(helper!(binary), CallKind::THROWING, &[left, right, code], ty);
+                return self.call_helper(Helper::binary, CallKind::THROWING, &[left, right, code], ty);
             }
             _ => {
-                return self.generic(helper!(binary), &[left, right, code], ty);
+                return self.generic(Helper::binary, &[left, right, code], ty);
             }
         };
         [left, right].into_iter().for_each(|operand| self.guard_type(operand, only));
@@ -200,7 +204,17 @@ impl Builder<'_> {
         let operands = Self::classify(seen);
         if operands == Operands::Other {
             let code = self.int(operator as i32);
-            return self.generic(helper!(unary), &[value, code], Type::NUMBER | Type::BIGINT);
+            let generic =
+                |this: &mut Self| this.generic(Helper::unary, &[value, code], Type::NUMBER | Type::BIGINT);
+            let (operator, operand) = match operator {
+                Unary::Increment => (Binary::Add, 1),
+                Unary::Decrement => (Binary::Sub, 1),
+                Unary::BitNot => (Binary::BitXor, -1),
+                Unary::ToNumber | Unary::ToNumeric => (Binary::BitOr, 0),
+                Unary::Negate => return generic(self),
+            };
+            let operand = self.int(operand);
+            return self.on_ints_or(operator, value, operand, generic);
         }
         let (value, is_int) =
             (self.numeric(operands, value), operands == Operands::Ints && !seen.contains(Seen::OVERFLOW));
@@ -278,9 +292,18 @@ impl Builder<'_> {
                         [left, right]
                             .into_iter()
                             .for_each(|operand| self.guard_type_is_not(operand, Type::OBJECT));
-                        self.call_helper(helper!(compare), CallKind::THROWING, &operands, Type::BOOLEAN)
+                        self.call_helper(Helper::compare, CallKind::THROWING, &operands, Type::BOOLEAN)
                     }
-                    _ => self.generic(helper!(compare), &operands, Type::BOOLEAN),
+                    _ if seen.contains(Seen::INT) => self.attempt(
+                        |this, failed| {
+                            let [first, second] =
+                                [first, second].map(|operand| this.int_or_fail(failed, operand));
+                            let holds = this.compare_ints(relation, first, second);
+                            this.append(Op::Evaluate, &[holds], Rep::Bool, Type::BOOLEAN, None)
+                        },
+                        |this| this.generic(Helper::compare, &operands, Type::BOOLEAN),
+                    ),
+                    _ => self.generic(Helper::compare, &operands, Type::BOOLEAN),
                 };
                 self.test(Op::Truthy, &[result])
             }
@@ -335,7 +358,7 @@ impl Builder<'_> {
             |this| offset(this, value),
             |this| {
                 let operands = [value, this.int(low)];
-                let index = this.call_helper(helper!(switch_index), CallKind::PURE, &operands, Type::INT);
+                let index = this.call_helper(Helper::switch_index, CallKind::PURE, &operands, Type::INT);
                 this.as_int(index)
             },
         )

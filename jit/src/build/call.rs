@@ -4,12 +4,13 @@ use std::rc::Rc;
 
 use gbc_bytecode::{FunctionFlags, FunctionKind};
 use gbc_core::cache::{CallSite, CallTarget};
-use gbc_core::{Code, Intrinsic, Item, Object, Tier, layout};
+use gbc_core::{Code, Item, Object, Tier, layout};
 
 use super::analysis::Analysis;
-use super::{Builder, Frame};
-use crate::helper;
+use super::{Builder, Frame, Mode};
 use crate::ir::*;
+use crate::machine::Helper;
+use crate::question::{Known, Question};
 
 /// How many instructions one graph may take from other functions.
 pub(super) const INLINING_BUDGET: usize = 500;
@@ -34,15 +35,17 @@ impl Builder<'_> {
     }
 
     fn frequency_of(&self, site: &CallSite) -> f32 {
-        if self.vm.options.tier == Tier::Jit {
+        if self.mode == Mode::Generic {
+            0.0
+        } else if self.vm.options.tier == Tier::Jit {
             1.0
         } else {
             self.frame.frequency * site.count() as f32 / self.frame.code.call_count() as f32
         }
     }
 
-    fn code_of(&self, callee: Node) -> Option<Code> {
-        let constant = self.known(callee).and_then(|value| value.as_closure()).map(|closure| closure.code());
+    fn code_of(&mut self, callee: Node) -> Option<Code> {
+        let constant = self.known(callee).and_then(|value| self.ask(Question::CodeOf, value)?.cell());
         constant.or_else(|| self.closures.get(&callee).map(|&(code, _)| code))
     }
 
@@ -112,7 +115,7 @@ impl Builder<'_> {
         let entry = match self.known_object(callee).filter(|object| object.as_native().is_some()) {
             Some(native) => match self.intrinsic(native, this, args, frequency) {
                 Some(result) => return result,
-                None => self.helper(helper!(call_native)),
+                None => self.helper(Helper::call_native),
             },
             None => {
                 let is_closure = self.is(callee, Type::CLOSURE);
@@ -120,7 +123,7 @@ impl Builder<'_> {
                     let code = builder.load(Region::Immutable, Width::Tagged, callee, layout::CLOSURE_CODE);
                     builder.load(Region::Volatile, Width::Raw, code, layout::CODE_ENTRY)
                 };
-                self.choose(is_closure, of_closure, |builder| builder.helper(helper!(call_other)))
+                self.choose(is_closure, of_closure, |builder| builder.helper(Helper::call_other))
             }
         };
         self.call_node(entry, CallKind::SCRIPT, &[callee, this, undefined], Some((2, args)), Type::ANY)
@@ -166,7 +169,7 @@ impl Builder<'_> {
             |builder| {
                 builder.mark_cold();
                 builder.call_helper(
-                    helper!(construct_result),
+                    Helper::construct_result,
                     CallKind::THROWING,
                     &[result, this],
                     Type::OBJECT,
@@ -189,6 +192,7 @@ impl Builder<'_> {
         if size(code) > limit
             || is_coroutine
             || is_crowded
+            || self.mode == Mode::Generic
             || recursion > 1
             || self.block.is_none()
             || code.realm != self.vm.main_realm()
@@ -214,7 +218,7 @@ impl Builder<'_> {
     ) -> Node {
         let (body, undefined) =
             (code.body().expect("only a function that has run is inlined"), self.undefined());
-        self.out.links.cells.push(code.pack());
+
         let mut frame =
             Frame::new(code, body, analysis, callee, self.closure_scope(callee, code), new_target);
         let passed = args.iter().copied().take(code.parameters as usize);
@@ -246,14 +250,15 @@ impl Builder<'_> {
         let new_target = self.register(new_target);
         if args.is_empty()
             && callee == new_target
-            && self.known_object(callee) == Some(self.vm.intrinsic(Intrinsic::Array))
+            && let Some(native) = self.known_object(callee).and_then(Object::as_native)
+            && self.well_known(Known::Array) == native.into()
         {
             return self.new_array(&[]);
         }
         let code = code.filter(|code| code.is_constructor() && self.failures() < 3);
         let Some((code, this)) = code.and_then(|code| Some((code, self.new_this(code, new_target)?))) else {
             return self.call_with_list(
-                helper!(construct),
+                Helper::construct,
                 CallKind::SCRIPT,
                 &[callee, new_target],
                 args,
@@ -269,13 +274,14 @@ impl Builder<'_> {
             return Some(self.undefined());
         }
         let target = self.known_object(new_target).filter(|target| target.function_prototype().is_some());
-        if let Some(prototype) =
-            target.and_then(|target| self.constant_property(target, self.vm.names.prototype)?.as_object())
+        if let Some(prototype) = target.and_then(|target| self.constant_property(target, Known::PrototypeKey))
         {
-            return Some(self.new_object(self.vm.settled_instance_shape(prototype), &[]));
+            let capacity = self.vm.settled_instance_shape(prototype, 0).inline_capacity();
+            let shape = self.ask(Question::InstanceShape(capacity), prototype)?.cell()?;
+            return Some(self.new_object(shape, &[]));
         }
         let this = self.call_helper(
-            helper!(new_this),
+            Helper::new_this,
             CallKind::PURE,
             &[new_target],
             Type::OTHER_OBJECT | Type::UNDEFINED,

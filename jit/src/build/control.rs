@@ -4,10 +4,11 @@
 //! peels a first iteration, and keeps the graph reducible when it is entered in the middle of nested loops.
 
 use gbc_bytecode::Instruction;
+use gbc_core::Item;
 use gbc_core::cache::CallTarget;
 use gbc_core::frame::operands::Op as Packed;
 
-use super::{Builder, Env, Join};
+use super::{Builder, Env, Join, Mode};
 use crate::ir::*;
 
 const MAX_PEELED: u32 = 80;
@@ -22,7 +23,8 @@ pub(super) struct OpenLoop {
 impl Builder<'_> {
     /// Builds the current frame from its current instruction to its end.
     pub(super) fn run(&mut self) {
-        let analysis = self.frame.analysis.clone();
+        let (analysis, code) = (self.frame.analysis.clone(), self.out.links.number(self.frame.code.pack()));
+        self.out.links.built.insert(code);
         let mut is_restart = false;
         while let Some(instruction) = analysis.instructions.get(self.frame.index as usize) {
             let index = self.frame.index;
@@ -62,7 +64,7 @@ impl Builder<'_> {
             | Packed::Runtime(_) => false,
             _ => true,
         };
-        end - header <= MAX_PEELED && (header..end).all(is_transparent)
+        self.mode != Mode::Generic && end - header <= MAX_PEELED && (header..end).all(is_transparent)
     }
 
     fn join_pending(&mut self) {
@@ -131,6 +133,7 @@ impl Builder<'_> {
         let Some(place) = self.frame.open_loops.iter().position(|open| open.header == header) else {
             return self.jump(header);
         };
+        self.spend();
         let state = self.state_before(ExitKind::Throw);
         self.append(Op::Poll, &[], Rep::None, Type::empty(), Some(state));
         let (open, env) = (&self.frame.open_loops[place], &self.frame.env);

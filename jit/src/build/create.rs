@@ -1,13 +1,13 @@
 //! Inline allocation of objects, arrays, closures and argument lists.
 
-use gbc_bytecode::{Name, Src, StringIndex};
-use gbc_core::frame::operands::{CellSite, Op as Packed};
-use gbc_core::{Code, Intrinsic, Item, Kind, KnownShape, Shape, Value, layout};
+use gbc_bytecode::{Name, Src};
+use gbc_core::frame::operands::Op as Packed;
+use gbc_core::{Code, Item, Kind, Shape, Value, layout};
 
 use super::Builder;
-use crate::helper;
 use crate::ir::*;
 use crate::machine::Helper;
+use crate::question::{Answer, Known, Question};
 
 impl Builder<'_> {
     pub(super) fn initialize(&mut self, region: Region, width: Width, cell: Node, offset: i32, value: Node) {
@@ -49,7 +49,7 @@ impl Builder<'_> {
         if shape.slot_count() > shape.inline_capacity() {
             let shape = self.constant(shape.pack());
             return self.call_with_list(
-                helper!(new_object),
+                Helper::new_object,
                 CallKind::PURE,
                 &[shape],
                 values,
@@ -64,11 +64,8 @@ impl Builder<'_> {
         object
     }
 
-    pub(super) fn new_literal(&mut self, site: &CellSite, spare: u32, fields: &[(Name, Src)]) -> Node {
-        let (vm, unit) = (self.vm, self.frame.code.unit);
-        let shape = vm.site_shape(site, || {
-            vm.literal_shape(fields.iter().map(|(name, _)| unit.key(vm, StringIndex(name.0))), spare)
-        });
+    pub(super) fn new_literal(&mut self, fields: &[(Name, Src)]) -> Node {
+        let shape = self.operand_cell();
         let values: Vec<_> = fields.iter().map(|&(_, value)| self.source(value)).collect();
         self.new_object(shape, &values)
     }
@@ -76,9 +73,10 @@ impl Builder<'_> {
     pub(super) fn new_array(&mut self, values: &[Node]) -> Node {
         let capacity = if values.is_empty() { 4 } else { values.len().next_multiple_of(2) as i32 };
         if capacity > layout::MAX_INLINE_ELEMENTS {
-            return self.call_with_list(helper!(new_array), CallKind::PURE, &[], values, Type::ARRAY);
+            return self.call_with_list(Helper::new_array, CallKind::PURE, &[], values, Type::ARRAY);
         }
-        self.allocate_elements(self.vm.known_shape(KnownShape::Array), &[], values, capacity)
+        let shape = self.known_shape(Known::ArrayShape);
+        self.allocate_elements(shape, &[], values, capacity)
     }
 
     /// An array or an `arguments` object, with its named slots and its elements in one cell.
@@ -126,9 +124,12 @@ impl Builder<'_> {
         Some((0..count as i32).map(item).collect())
     }
 
-    pub(super) fn new_closure(&mut self, code: Code) -> Node {
+    pub(super) fn new_closure(&mut self) -> Node {
+        let code: Code = self.operand_cell();
         let (code_node, scope) = (self.constant(code.pack()), self.frame.env.scope);
-        let closure = self.allocate_object(layout::CLOSURE_SIZE, code.closure_shape);
+        let shape =
+            self.ask(Question::ClosureShape, code).and_then(Answer::cell).expect("a function has one");
+        let closure = self.allocate_object(layout::CLOSURE_SIZE, shape);
         self.initialize(Region::Immutable, Width::Tagged, closure, layout::CLOSURE_CODE, code_node);
         self.initialize(Region::Immutable, Width::Tagged, closure, layout::CLOSURE_SCOPE, scope);
         self.closures.insert(closure, (code, scope));
@@ -153,7 +154,7 @@ impl Builder<'_> {
             return self.new_array(arguments.get(skip as usize..).unwrap_or_default());
         }
         let skip = self.int(skip as i32);
-        self.call_with_arguments(helper!(new_rest), CallKind::PURE, &[skip], Type::ARRAY)
+        self.call_with_arguments(Helper::new_rest, CallKind::PURE, &[skip], Type::ARRAY)
     }
 
     pub(super) fn new_arguments(&mut self, sloppy: bool) -> Node {
@@ -161,30 +162,22 @@ impl Builder<'_> {
             self.frame.arguments.clone().filter(|values| (values.len() as i32) < layout::MAX_INLINE_ELEMENTS)
         {
             let (shape, callee) = match sloppy {
-                true => (KnownShape::SloppyArguments, self.frame.closure),
-                false => (KnownShape::StrictArguments, self.constant(self.vm.thrower())),
+                true => (Known::SloppyArgumentsShape, self.frame.closure),
+                false => (Known::StrictArgumentsShape, self.well_known_node(Known::Thrower)),
             };
-            let named = [
-                self.int(values.len() as i32),
-                callee,
-                self.constant(self.vm.intrinsic(Intrinsic::ArrayValues)),
-            ];
-            return self.allocate_elements(
-                self.vm.known_shape(shape),
-                &named,
-                &values,
-                values.len() as i32 | 1,
-            );
+            let named = [self.int(values.len() as i32), callee, self.well_known_node(Known::ArrayValues)];
+            let shape = self.known_shape(shape);
+            return self.allocate_elements(shape, &named, &values, values.len() as i32 | 1);
         }
         let callee = if sloppy { self.frame.closure } else { self.null_pointer() };
-        self.call_with_arguments(helper!(new_arguments), CallKind::PURE, &[callee], Type::OTHER_OBJECT)
+        self.call_with_arguments(Helper::new_arguments, CallKind::PURE, &[callee], Type::OTHER_OBJECT)
     }
 
     pub(super) fn new_mapped_arguments(&mut self) -> Node {
         let op: &Packed = self.pc().op();
         let operands = [self.address_of(op), self.frame.closure, self.frame.env.scope];
         self.call_with_arguments(
-            helper!(new_mapped_arguments),
+            Helper::new_mapped_arguments,
             CallKind::THROWING,
             &operands,
             Type::OTHER_OBJECT,

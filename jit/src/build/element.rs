@@ -4,9 +4,10 @@ use gbc_bytecode::Src;
 use gbc_core::code::{Receivers, Seen};
 use gbc_core::{Elements, ElementsFlags, Kind, Protector, layout};
 
-use super::Builder;
-use crate::helper;
+use super::{Builder, Mode};
 use crate::ir::*;
+use crate::machine::Helper;
+use crate::question::Question;
 
 /// More kinds of receiver than this are left to the runtime.
 const MAX_KINDS: usize = 3;
@@ -31,8 +32,8 @@ impl Builder<'_> {
     }
 
     pub(super) fn string_length(&mut self, string: Node) -> Node {
-        match self.known(string).and_then(|value| value.as_string()) {
-            Some(known) => self.int(known.len() as i32),
+        match self.known(string).and_then(|value| self.ask(Question::Length, value)) {
+            Some(length) => self.constant(length.value),
             None => self.load(Region::Immutable, Width::I32, string, layout::STRING_LENGTH),
         }
     }
@@ -41,21 +42,25 @@ impl Builder<'_> {
         self.load(Region::Immutable, Width::I32, array, layout::TYPED_ARRAY_LENGTH)
     }
 
-    fn is_within_capacity(&mut self, array: Node, index: Node) -> Node {
+    pub(super) fn is_within_capacity(&mut self, array: Node, index: Node) -> Node {
         let capacity = self.load(Region::Array, Width::I32, array, layout::ELEMENTS_CAPACITY);
         self.compare_ints(Relation::Below, index, capacity)
     }
 
-    pub(super) fn guard_flags_clear(&mut self, array: Node, flags: ElementsFlags) {
+    pub(super) fn has_flags(&mut self, array: Node, flags: ElementsFlags) -> Node {
         let (actual, mask) = (
             self.load(Region::Array, Width::U8, array, layout::ELEMENTS_FLAGS),
             self.int(flags.bits().into()),
         );
-        let intersects = self.test(Op::Intersects, &[actual, mask]);
+        self.test(Op::Intersects, &[actual, mask])
+    }
+
+    pub(super) fn guard_flags_clear(&mut self, array: Node, flags: ElementsFlags) {
+        let intersects = self.has_flags(array, flags);
         self.guard_that(intersects, false);
     }
 
-    fn element_or_hole(&mut self, array: Node, index: Node) -> Node {
+    pub(super) fn element_or_hole(&mut self, array: Node, index: Node) -> Node {
         let data = self.load(Region::Array, Width::Raw, array, layout::ELEMENTS_DATA);
         self.emit(
             Op::Load(Access::new(Region::Element, Width::Tagged, 0)),
@@ -102,7 +107,7 @@ impl Builder<'_> {
                 let bound = this.int_op(IntOp::Min, near, limit);
                 this.guard_ints(Relation::Below, index, bound);
                 this.call_helper(
-                    helper!(grow_elements),
+                    Helper::grow_elements,
                     CallKind::RARE.writing(Writes::region(Region::Array)),
                     &[array, index],
                     Type::empty(),
@@ -157,7 +162,7 @@ impl Builder<'_> {
         let is_missing = self.identical(known, null);
         self.case(&mut done, is_missing, |this| {
             this.mark_cold();
-            this.call_helper(helper!(unit_string), CallKind::RARE, &[unit], Type::STRING)
+            this.call_helper(Helper::unit_string, CallKind::RARE, &[unit], Type::STRING)
         });
         self.otherwise(done, |_| known)
     }
@@ -269,7 +274,10 @@ impl Builder<'_> {
 
     pub(super) fn get_element(&mut self, object: Node, key: Src) -> Node {
         let key = self.source(key);
-        let generic = |this: &mut Self| this.generic(helper!(get_element), &[object, key], Type::ANY);
+        let generic = |this: &mut Self| this.generic(Helper::get_element, &[object, key], Type::ANY);
+        if self.mode == Mode::Generic {
+            return self.dense_element_or(object, key, generic);
+        }
         let access = |this: &mut Self, kind, index| match kind {
             Kind::Array | Kind::Arguments if !this.pc().seen().contains(Seen::MISSING) => {
                 this.present_element(object, index)
@@ -337,9 +345,12 @@ impl Builder<'_> {
     pub(super) fn set_element(&mut self, object: Node, key: Src, value: Src) {
         let (key, value, strict) = (self.source(key), self.source(value), self.strictness());
         let generic = |this: &mut Self| {
-            this.generic(helper!(set_element), &[object, key, value, strict], Type::ANY);
+            this.generic(Helper::set_element, &[object, key, value, strict], Type::ANY);
             value
         };
+        if self.mode == Mode::Generic {
+            return self.replace_element_or(object, key, value, generic);
+        }
         let access = |this: &mut Self, kind, index| {
             if kind != Kind::Array {
                 let (access, start, within) = this.typed_access(object, kind, index);

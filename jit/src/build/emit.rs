@@ -1,15 +1,14 @@
 //! The builder's vocabulary: nodes, guards, checkpoints, calls of helpers, and local control flow.
 
-use std::sync::Arc;
-
 use gbc_bytecode::{Out, Src, Use};
-use gbc_core::code::InlineFrame;
-use gbc_core::frame::Pc;
-use gbc_core::{Kind, layout};
 
-use super::{Builder, Join};
+use gbc_core::frame::Pc;
+use gbc_core::{Item, Kind, layout};
+
+use super::{Builder, Join, Mode};
 use crate::ir::*;
 use crate::machine::Helper;
+use crate::question::Question;
 
 impl CallKind {
     /// Does all that is left of the instruction, and may run any script.
@@ -38,6 +37,9 @@ impl Builder<'_> {
 
     /// How many versions of compiled code have had a guard fail at the current instruction.
     pub(super) fn failures(&self) -> u8 {
+        if self.mode == Mode::Generic {
+            return u8::MAX;
+        }
         self.history.failures(self.frame.code, self.frame.body.stream.position_of(self.frame.index))
     }
 
@@ -48,7 +50,13 @@ impl Builder<'_> {
     pub(super) fn source(&mut self, source: Src) -> Node {
         match source {
             Src::Register(register) => self.register(register),
-            Src::Constant(index) => self.constant(self.frame.body.constants.get(index as usize)),
+            Src::Constant(index) => {
+                let value = self.frame.body.constants.get(index as usize);
+                if value.as_cell().is_some() {
+                    self.ask(Question::Constant(index), self.frame.code);
+                }
+                self.constant(value)
+            }
         }
     }
 
@@ -94,12 +102,12 @@ impl Builder<'_> {
     }
 
     /// Describes the frames, with these registers of the innermost.
-    pub(super) fn snapshot(&mut self, registers: Box<[u32]>) -> (Arc<FrameLayout>, Vec<Node>) {
+    pub(super) fn snapshot(&mut self, registers: Box<[u32]>) -> (u32, Vec<Node>) {
         let undefined = self.undefined();
         let incoming = [Parameter::Arguments, Parameter::Count].map(|which| self.raw_parameter(which));
         let frame = &self.frame;
         let (caller, mut values) =
-            frame.callers.clone().map_or((None, Vec::new()), |(layout, values)| (Some(layout), values));
+            frame.callers.clone().map_or((None, Vec::new()), |(site, values)| (Some(site), values));
         let has_own_scope = frame.env.scope_info != frame.code.outer_scope();
         values.extend([
             frame.closure,
@@ -121,29 +129,16 @@ impl Builder<'_> {
             }
         });
         let position = frame.body.stream.position_of(frame.index);
-        self.out.frames.push(InlineFrame {
-            code: frame.code,
-            position,
-            caller: caller.as_ref().map(|caller| caller.site),
-        });
-        let site = self.out.frames.len() as u32 - 1;
-        (
-            Arc::new(FrameLayout {
-                caller,
-                site,
-                has_own_scope,
-                is_constructing: frame.constructed.is_some(),
-                arguments,
-                registers,
-                result,
-            }),
-            values,
-        )
+        let is_constructing = frame.constructed.is_some();
+        let layout = FrameLayout { has_own_scope, is_constructing, arguments, registers, result };
+        let code = self.out.links.number(frame.code.pack());
+        self.out.graph.sites.push((Site { code, position, caller }, layout));
+        (self.out.graph.sites.len() as u32 - 1, values)
     }
 
     fn checkpoint(&mut self, kind: ExitKind, registers: Box<[u32]>) -> State {
-        let (frame, values) = self.snapshot(registers);
-        self.out.graph.states.push(Checkpoint { kind, frame, values, virtuals: Vec::new() });
+        let (site, values) = self.snapshot(registers);
+        self.out.graph.states.push(Checkpoint { kind, site, values, virtuals: Vec::new() });
         State(self.out.graph.states.len() as u32 - 1)
     }
 
@@ -172,6 +167,14 @@ impl Builder<'_> {
             self.exit(ExitKind::Unreached);
         }
         exits
+    }
+
+    /// Generic code gathers no feedback, so it hands a function that proves hot back to the interpreter.
+    pub(super) fn spend(&mut self) {
+        if self.mode == Mode::Generic {
+            let state = self.state_before(ExitKind::Spent);
+            self.append(Op::Spend, &[], Rep::None, Type::empty(), Some(state));
+        }
     }
 
     pub(super) fn guard_that(&mut self, condition: Node, expected: bool) {
@@ -235,7 +238,11 @@ impl Builder<'_> {
     pub(super) fn guard_value(&mut self, value: Node, expected: gbc_core::Value) -> Node {
         let constant = self.constant(expected);
         let condition = self.identical(value, constant);
-        self.guard(condition);
+        if expected.as_cell().is_some() {
+            self.bind(condition, value, [expected].into_iter());
+        } else {
+            self.guard(condition);
+        }
         self.refine(value, constant);
         constant
     }
@@ -333,7 +340,7 @@ impl Builder<'_> {
     pub(super) fn generic(&mut self, helper: Helper, operands: &[Node], ty: Type) -> Node {
         if self.vm.options.jit_log && self.block.is_some() {
             self.out.fallbacks.push((
-                helper.name,
+                helper,
                 self.frame.code,
                 self.frame.body.stream.position_of(self.frame.index),
             ));

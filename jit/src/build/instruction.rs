@@ -1,19 +1,21 @@
 //! Sends each instruction to the code that builds it.
 
-use gbc_bytecode::{Instruction, RuntimeOp, StringIndex};
+use gbc_bytecode::{Instruction, RuntimeOp};
 use gbc_core::code::Seen;
 use gbc_core::frame::operands::Op as Packed;
 use gbc_core::ops::{Binary, Unary};
 use gbc_core::{CoroutineState, Item, Key, Value};
 
 use super::Builder;
-use super::property::Storing;
-use crate::helper;
+
 use crate::ir::*;
+use crate::machine::Helper;
+use crate::question::Known;
 
 impl Builder<'_> {
-    fn name(&self, name: gbc_bytecode::Name) -> Key {
-        self.frame.code.unit.key(self.vm, StringIndex(name.0))
+    /// The name in the current instruction.
+    pub(super) fn name(&mut self) -> Key {
+        self.operand().as_key(self.vm).expect("a name is a key")
     }
 
     pub(super) fn strictness(&mut self) -> Node {
@@ -51,7 +53,7 @@ impl Builder<'_> {
             RequireNew {} => self.guard_type_is_not(self.frame.new_target, Type::UNDEFINED),
             Runtime { dst, op, args } => set!(dst = runtime(*op, args)),
 
-            PushScope { scope } => self.push_scope(self.vm.scope_info(self.frame.code.unit, *scope)),
+            PushScope { .. } => self.push_scope(),
             PopScope {} => self.pop_scope(),
             CloneScope {} => self.clone_scope(),
             GetScoped { dst, variable } => set!(dst = get_variable(variable.depth, variable.slot)),
@@ -62,10 +64,8 @@ impl Builder<'_> {
             }
             SetScoped { variable, value } => self.set_variable(*variable, *value),
             GetImport { dst, import } => set!(dst = get_import(import.0)),
-            GetGlobal { dst, name, or_undefined } => {
-                set!(dst = get_global(site!(GetGlobal), self.name(*name), *or_undefined))
-            }
-            SetGlobal { name, value } => self.set_global(site!(SetGlobal), self.name(*name), *value),
+            GetGlobal { dst, or_undefined, .. } => set!(dst = get_global(site!(GetGlobal), *or_undefined)),
+            SetGlobal { value, .. } => self.set_global(site!(SetGlobal), *value),
 
             Add { dst, lhs, rhs } => set!(dst = binary(Binary::Add, *lhs, *rhs)),
             Sub { dst, lhs, rhs } => set!(dst = binary(Binary::Sub, *lhs, *rhs)),
@@ -88,14 +88,14 @@ impl Builder<'_> {
             ToString { dst, value } => set!(dst = string_of(self.register(value.0))),
             Concat { dst, parts } => {
                 let parts = self.sources(parts);
-                set!(dst = call_with_list(helper!(concat), CallKind::SCRIPT, &[], &parts, Type::STRING));
+                set!(dst = call_with_list(Helper::concat, CallKind::SCRIPT, &[], &parts, Type::STRING));
             }
             Not { dst, value } => {
                 let truthy = self.truthy(self.register(value.0));
                 set!(dst = expect(truthy, false));
             }
             Typeof { dst, value } => set!(
-                dst = call_helper(helper!(type_of), CallKind::PURE, &[self.register(value.0)], Type::STRING)
+                dst = call_helper(Helper::type_of, CallKind::PURE, &[self.register(value.0)], Type::STRING)
             ),
             TypeofIs { dst, value, kind, when } => {
                 let is = self.is(self.register(value.0), Type::named(*kind));
@@ -110,26 +110,16 @@ impl Builder<'_> {
             }
             HasProperty { dst, object, key } => {
                 let key = self.source(*key);
-                set!(dst = generic(helper!(has_element), &[self.register(object.0), key], Type::BOOLEAN));
+                set!(dst = generic(Helper::has_element, &[self.register(object.0), key], Type::BOOLEAN));
             }
 
-            GetProp { dst, object, name } => {
-                set!(dst = get_property(site!(GetProp), self.register(object.0), self.name(*name)))
+            GetProp { dst, object, .. } => set!(dst = get_property(site!(GetProp), self.register(object.0))),
+            SetProp { object, value, .. } => {
+                self.put_property(site!(SetProp), self.register(object.0), *value)
             }
-            SetProp { object, name, value } => self.put_property(
-                site!(SetProp),
-                Storing::Set,
-                self.register(object.0),
-                self.name(*name),
-                *value,
-            ),
-            DefineProp { object, name, value } => self.put_property(
-                site!(DefineProp),
-                Storing::Define,
-                self.register(object.0),
-                self.name(*name),
-                *value,
-            ),
+            DefineProp { object, value, .. } => {
+                self.put_property(site!(DefineProp), self.register(object.0), *value)
+            }
             GetElem { dst, object, key } => set!(dst = get_element(self.register(object.0), *key)),
             SetElem { object, key, value } => self.set_element(self.register(object.0), *key, *value),
             GetPrivate { dst, object, key } => {
@@ -137,14 +127,14 @@ impl Builder<'_> {
             }
             SetPrivate { object, key, value } => self.put_private(
                 site!(SetPrivate),
-                helper!(set_private),
+                Helper::set_private,
                 self.register(object.0),
                 *key,
                 *value,
             ),
             DefinePrivate { object, key, value } => self.put_private(
                 site!(DefinePrivate),
-                helper!(define_private),
+                Helper::define_private,
                 self.register(object.0),
                 *key,
                 *value,
@@ -153,7 +143,7 @@ impl Builder<'_> {
                 let key = self.get_variable(key.depth, key.slot);
                 set!(
                     dst = call_helper(
-                        helper!(has_private),
+                        Helper::has_private,
                         CallKind::THROWING,
                         &[self.register(object.0), key],
                         Type::BOOLEAN
@@ -161,21 +151,16 @@ impl Builder<'_> {
                 );
             }
 
-            NewObject { dst, spare, fields } => set!(dst = new_literal(site!(NewObject), spare.0, fields)),
+            NewObject { dst, fields, .. } => set!(dst = new_literal(fields)),
             NewArray { dst, items } => {
                 let items = self.sources(items);
                 set!(dst = new_array(&items));
             }
-            NewFunction { dst, function } => {
-                set!(dst = new_closure(self.vm.unit_code(self.frame.code.unit, *function)))
-            }
-            NewClass { dst, function, parent } => {
-                let operands = [
-                    self.constant(self.vm.unit_code(self.frame.code.unit, *function).pack()),
-                    self.frame.env.scope,
-                    self.source(*parent),
-                ];
-                set!(dst = generic(helper!(new_class), &operands, Type::CLOSURE));
+            NewFunction { dst, .. } => set!(dst = new_closure()),
+            NewClass { dst, parent, .. } => {
+                let code = self.operand();
+                let operands = [self.constant(code), self.frame.env.scope, self.source(*parent)];
+                set!(dst = generic(Helper::new_class, &operands, Type::CLOSURE));
             }
             NewRegExp { dst, .. } => {
                 let Packed::NewRegExp(packed) = self.pc().op() else {
@@ -183,14 +168,14 @@ impl Builder<'_> {
                 };
                 let operands = [self.code_node(), self.address_of(packed)];
                 set!(
-                    dst = call_helper(helper!(new_regexp), CallKind::THROWING, &operands, Type::OTHER_OBJECT)
+                    dst = call_helper(Helper::new_regexp, CallKind::THROWING, &operands, Type::OTHER_OBJECT)
                 );
             }
             GetTemplate { dst, strings } => {
                 let (site, strings) = (self.address_of(site!(GetTemplate)), self.sources(strings));
                 set!(
                     dst = call_with_list(
-                        helper!(template_object),
+                        Helper::template_object,
                         CallKind::THROWING,
                         &[site],
                         &strings,
@@ -233,7 +218,7 @@ impl Builder<'_> {
                 let value = self.source(*value);
                 self.mark_cold();
                 self.call_helper(
-                    helper!(throw),
+                    Helper::throw,
                     CallKind { check: Check::None, ..CallKind::THROWING },
                     &[value],
                     Type::empty(),
@@ -254,13 +239,13 @@ impl Builder<'_> {
                     [self.register(callee.0), self.source(*this), self.register(args.0)];
                 match self.unpack_list(list) {
                     Some(args) => set!(dst = call(callee, this, &args, self.frame.frequency)),
-                    None => set!(dst = generic(helper!(call_spread), &operands, Type::ANY)),
+                    None => set!(dst = generic(Helper::call_spread, &operands, Type::ANY)),
                 }
             }
             ConstructSpread { dst, callee, new_target, args } => {
                 set!(
                     dst = generic(
-                        helper!(construct_spread),
+                        Helper::construct_spread,
                         &[callee, new_target, args].map(|it| self.register(it.0)),
                         Type::OBJECT
                     )
@@ -269,7 +254,7 @@ impl Builder<'_> {
             CallEval { dst, callee, this, args, context } => {
                 let operands = [self.code_node(), self.frame.env.scope, self.int(context.0 as i32)];
                 let list = [self.register(callee.0), self.source(*this), self.register(args.0)];
-                set!(dst = call_with_list(helper!(call_eval), CallKind::SCRIPT, &operands, &list, Type::ANY));
+                set!(dst = call_with_list(Helper::call_eval, CallKind::SCRIPT, &operands, &list, Type::ANY));
             }
 
             IterOpen { iterator, next, iterable } => {
@@ -280,14 +265,14 @@ impl Builder<'_> {
                 self.iter_close(self.register(iterator.0), self.register(next.0), *quiet)
             }
             ForInOpen { dst, object } => {
-                set!(dst = generic(helper!(for_in_open), &[self.register(object.0)], Type::OTHER_OBJECT))
+                set!(dst = generic(Helper::for_in_open, &[self.register(object.0)], Type::OTHER_OBJECT))
             }
             ForInNext { dst, enumerator, done } => {
                 self.for_in_next(*dst, self.register(enumerator.0), done.0)
             }
 
             NewCoroutine { dst } => {
-                set!(dst = generic(helper!(new_coroutine), &[self.frame.closure], Type::OTHER_OBJECT))
+                set!(dst = generic(Helper::new_coroutine, &[self.frame.closure], Type::OTHER_OBJECT))
             }
             Start { coroutine } => {
                 self.suspend(self.register(coroutine.0), CoroutineState::Start, self.register(coroutine.0))
@@ -318,12 +303,12 @@ impl Builder<'_> {
 
     fn string_of(&mut self, value: Node) -> Node {
         let is_string = self.is(value, Type::STRING);
-        self.choose(is_string, |_| value, |this| this.generic(helper!(to_string), &[value], Type::STRING))
+        self.choose(is_string, |_| value, |this| this.generic(Helper::to_string, &[value], Type::STRING))
     }
 
     fn coerce_this(&mut self, value: Node) -> Node {
         if self.known(value).is_some_and(Value::is_nullish) {
-            return self.constant(self.vm.global());
+            return self.well_known_node(Known::Global);
         }
         if self.pc().seen() == Seen::empty() && self.failures() == 0 {
             self.guard_type(value, Type::OBJECT);
@@ -333,7 +318,7 @@ impl Builder<'_> {
         self.choose(
             is_object,
             |_| value,
-            |this| this.call_helper(helper!(coerce_this), CallKind::THROWING, &[value], Type::OBJECT),
+            |this| this.call_helper(Helper::coerce_this, CallKind::THROWING, &[value], Type::OBJECT),
         )
     }
 
@@ -341,7 +326,7 @@ impl Builder<'_> {
         let args = self.sources(args);
         self.specialize_runtime(op, &args).unwrap_or_else(|| {
             let operands = [self.code_node(), self.int(op as i32)];
-            self.call_with_list(helper!(runtime), CallKind::SCRIPT, &operands, &args, Type::ANY)
+            self.call_with_list(Helper::runtime, CallKind::SCRIPT, &operands, &args, Type::ANY)
         })
     }
 
@@ -349,11 +334,9 @@ impl Builder<'_> {
         let undefined = self.undefined();
         match (op, args) {
             (RuntimeOp::GetPrototype, &[object]) => self.constant_prototype(object),
-            (RuntimeOp::GetWithReceiver, &[base, key, receiver]) => self.get_from_constant(
-                self.known_object(base)?,
-                self.known(key)?.as_string()?.to_key(self.vm),
-                receiver,
-            ),
+            (RuntimeOp::GetWithReceiver, &[base, key, receiver]) => {
+                self.get_from_constant(self.known_object(base)?, self.known(key)?, receiver)
+            }
             _ if self.failures() > 0 => None,
             (RuntimeOp::ToPropertyKey, &[key]) | (RuntimeOp::ToElementKey, &[_, key]) => {
                 self.guard_type_is_not(key, Type::OBJECT);

@@ -4,8 +4,9 @@ use gbc_core::code::Receivers;
 use gbc_core::{ElementsFlags, Intrinsic, Object, Protector, Value, layout};
 
 use super::Builder;
-use crate::helper;
 use crate::ir::*;
+use crate::machine::Helper;
+use crate::question::Known;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Inline {
@@ -132,7 +133,7 @@ impl Builder<'_> {
             }
             (Inline::HasOwn, &[key]) if is_optimistic => {
                 let has = self.call_helper(
-                    helper!(has_own_plainly),
+                    Helper::has_own_plainly,
                     CallKind::PURE,
                     &[this, key],
                     Type::BOOLEAN | Type::UNDEFINED,
@@ -179,7 +180,7 @@ impl Builder<'_> {
             return inside(self);
         }
         let outside = match inline {
-            Inline::CharAt => self.constant(self.vm.empty_string()),
+            Inline::CharAt => self.well_known_node(Known::EmptyString),
             Inline::CodePointAt => self.undefined(),
             // Tagged, so that the code units that it joins stay int32s.
             _ => self.out.graph.constant(Op::Bits(Value::NAN.bits()), Rep::Tagged, Type::DOUBLE),

@@ -2,11 +2,12 @@
 
 use gbc_bytecode::Out;
 use gbc_core::code::Seen;
-use gbc_core::{CoroutineState, KnownShape, Protector, layout};
+use gbc_core::{CoroutineState, Protector, layout};
 
 use super::Builder;
-use crate::helper;
 use crate::ir::*;
+use crate::machine::Helper;
+use crate::question::Known;
 
 impl Builder<'_> {
     fn second_result(&mut self) -> Node {
@@ -21,12 +22,12 @@ impl Builder<'_> {
             if seen == Seen::INT && self.failures() == 0 && self.protected_by(Protector::ArrayIteration) {
                 // The shape settles the prototype, and that there is no own iterator.
                 self.guard_type(iterable, Type::CELL);
-                let (actual, expected) =
-                    (self.shape_of(iterable), self.cell_id(self.vm.known_shape(KnownShape::Array)));
+                let shape = self.known_shape(Known::ArrayShape);
+                let (actual, expected) = (self.shape_of(iterable), self.cell_id(shape));
                 self.guard_ints(Relation::Equal, actual, expected);
                 (iterable, self.int(0))
             } else {
-                (self.generic(helper!(iter_open), &[iterable], Type::OBJECT), self.second_result())
+                (self.generic(Helper::iter_open, &[iterable], Type::OBJECT), self.second_result())
             };
         self.set(iterator, first);
         self.set(next, second);
@@ -59,7 +60,7 @@ impl Builder<'_> {
             self.set(Out(next), following);
             return self.set(dst, value);
         }
-        let value = self.generic(helper!(iter_next), &[array, self.register(next)], Type::ANY | Type::HOLE);
+        let value = self.generic(Helper::iter_next, &[array, self.register(next)], Type::ANY | Type::HOLE);
         let (following, is_done) = (self.second_result(), self.is(value, Type::HOLE));
         self.set(Out(next), following);
         self.finish_if(is_done, &[iterator, dst.0], done);
@@ -75,13 +76,13 @@ impl Builder<'_> {
         }
         self.otherwise(closed, |this| {
             let quiet = this.int(quiet.into());
-            this.generic(helper!(iter_close), &[iterator, next, quiet], Type::ANY);
+            this.generic(Helper::iter_close, &[iterator, next, quiet], Type::ANY);
             iterator
         });
     }
 
     pub(super) fn for_in_next(&mut self, dst: Out, enumerator: Node, done: u32) {
-        let key = self.generic(helper!(for_in_next), &[enumerator], Type::STRING | Type::HOLE);
+        let key = self.generic(Helper::for_in_next, &[enumerator], Type::STRING | Type::HOLE);
         let is_done = self.is(key, Type::HOLE);
         self.finish_if(is_done, &[dst.0], done);
         self.set(dst, key);
@@ -101,7 +102,7 @@ impl Builder<'_> {
         ];
         // Awaiting can run script and invalidate this code, but it ends here: coroutines are never inlined.
         let result = self.call_with_list(
-            helper!(suspend),
+            Helper::suspend,
             CallKind::THROWING.writing(Writes::EVERYTHING),
             &operands,
             &list,

@@ -2,6 +2,7 @@
 
 mod analysis;
 mod arithmetic;
+mod cached;
 mod call;
 mod control;
 mod create;
@@ -16,24 +17,41 @@ mod variable;
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
-use std::sync::Arc;
 
 use analysis::Analysis;
-use gbc_core::code::{Body, InlineFrame, Position};
+use gbc_core::code::{Body, Position};
 use gbc_core::*;
-pub use link::Links;
-use rustc_hash::{FxHashMap, FxHashSet};
+pub use link::{Fact, Form, Links, Outcome};
+use rustc_hash::FxHashMap;
 
 use crate::history::History;
-use crate::ir::{Block, End, FrameLayout, Graph, Node, Op, Parameter, Rep, State, Type};
+use crate::ir::{Block, End, Graph, Node, Op, Parameter, Rep, State, Type};
+use crate::machine::Helper;
+
+/// What the code is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mode {
+    JustInTime,
+    /// Another process, which is expected to do as this one has done.
+    Trained,
+    /// Another process, of which nothing is known.
+    Generic,
+}
+
+/// A position within a function, and the description of its current scope there.
+pub type Start = Option<(Position, Option<ScopeInfo>)>;
+
+/// The cells that code has before it asks anything.
+pub fn given_cells(code: Code, start: Start) -> impl Iterator<Item = Value> + Clone {
+    [code.pack()].into_iter().chain(start.and_then(|start| start.1).map(Item::pack))
+}
 
 pub struct Built {
     pub graph: Graph,
     pub links: Links,
-    pub assumptions: FxHashSet<Assumption>,
-    pub frames: Vec<InlineFrame>,
+
     /// The instructions that became generic calls, with the reason for each.
-    pub fallbacks: Vec<(&'static str, Code, Position)>,
+    pub fallbacks: Vec<(Helper, Code, Position)>,
 }
 
 /// The interpreter's state at one point of one frame.
@@ -62,8 +80,8 @@ struct Frame {
     arguments: Option<Vec<Node>>,
     /// The `this` of an inlined `new`.
     constructed: Option<Node>,
-    /// The state of the frames that it is inlined into.
-    callers: Option<(Arc<FrameLayout>, Vec<Node>)>,
+    /// The site and the state of the frames that it is inlined into.
+    callers: Option<(u32, Vec<Node>)>,
     /// How many of the root's calls reach it, as far as is known.
     frequency: f32,
     env: Env,
@@ -78,6 +96,7 @@ struct Frame {
 struct Builder<'a> {
     vm: &'a Vm,
     history: &'a History,
+    mode: Mode,
     out: Built,
     /// `None` where control cannot reach.
     block: Option<Block>,
@@ -102,15 +121,14 @@ struct Builder<'a> {
     is_in_diamond: bool,
 }
 
-/// Builds the graph of `closure` from its start, or from a position whose current scope is given.
+/// Builds the graph of a function from its start, or from a position.
 pub fn build(
     vm: &Vm,
     history: &History,
-    closure: Closure,
-    start: Option<(Position, Option<Scope>)>,
-    describe: bool,
+    code: Code,
+    start: Start,
+    mode: Mode,
 ) -> Result<Built, &'static str> {
-    let code = closure.code();
     let (body, analysis) = (code.body().ok_or("it has never run")?, Rc::new(Analysis::new(vm, code)?));
     let mut graph = Graph::default();
     let entry = graph.add_block();
@@ -124,13 +142,8 @@ pub fn build(
     let mut builder = Builder {
         vm,
         history,
-        out: Built {
-            graph,
-            links: Links::new(vm, describe),
-            assumptions: FxHashSet::default(),
-            frames: Vec::new(),
-            fallbacks: Vec::new(),
-        },
+        mode,
+        out: Built { graph, links: Links::new(vm, given_cells(code, start)), fallbacks: Vec::new() },
         block: Some(entry),
         frame: Frame::new(code, body, analysis.clone(), callee, callee, new_target),
         inline_stack: Vec::new(),
@@ -140,16 +153,12 @@ pub fn build(
         likely_shapes: FxHashMap::default(),
         likely_lists: FxHashMap::default(),
         scope_parents: FxHashMap::default(),
-        setbacks: body.invalidations.get(),
+        setbacks: if mode == Mode::Generic { 3 } else { body.invalidations.get() },
         is_entered_within: start.is_some(),
         is_in_diamond: false,
     };
-    builder.enter(
-        this,
-        start.map(|(position, scope)| (body.stream.instruction_at(position), scope.map(Scope::info))),
-    );
+    builder.enter(this, start.map(|(position, scope)| (body.stream.instruction_at(position), scope)));
     builder.run();
-    builder.out.graph.link_names = builder.out.links.take_names();
     Ok(builder.out)
 }
 
@@ -195,11 +204,10 @@ impl Builder<'_> {
             for register in
                 analysis.live_before(0).filter(|register| (1..=code.parameters).contains(register))
             {
-                let missing = self.links_undefined();
                 self.frame.env.registers[register as usize] =
-                    self.emit(Op::Argument(register - 1), &[missing], Rep::Tagged, Type::ANY);
+                    self.emit(Op::Argument(register - 1), &[], Rep::Tagged, Type::ANY);
             }
-            return;
+            return self.spend();
         };
         self.frame.index = index;
         if scope_info != code.outer_scope() {

@@ -1,19 +1,13 @@
 //! Named and private properties, from the entries of their inline caches.
 
-use gbc_bytecode::{PrivateKey, Src};
+use gbc_bytecode::{Instruction, Opcode, PrivateKey, Src};
 use gbc_core::cache::{Action, CacheEntry, CallSite, CallTarget, PropertySite, SharedEntry, find_shared};
-use gbc_core::{Assumption, Attributes, Content, Item, Key, Kind, Location, Object, Slot, Value, layout};
+use gbc_core::{Item, Key, Kind, Location, Object, Value, layout};
 
-use super::Builder;
-use crate::helper;
+use super::{Builder, Mode};
 use crate::ir::*;
 use crate::machine::Helper;
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Storing {
-    Set,
-    Define,
-}
+use crate::question::{Answer, Known, NOTHING, Question};
 
 impl Builder<'_> {
     fn slot_address(&mut self, object: Node, location: Location) -> (Node, i32) {
@@ -36,42 +30,26 @@ impl Builder<'_> {
         self.barrier(object, value);
     }
 
-    /// A data slot of a watched object, whose key's watch is assumed.
-    pub(super) fn read_watched(&mut self, holder: Object, slot: Slot) -> Node {
-        if !slot.attributes.contains(Attributes::REPLACED) {
-            return self.constant(holder.slot(slot.index));
-        }
-        let object = self.constant(holder);
-        self.read_location(object, Location::of(holder.shape(), slot.index))
-    }
-
     /// `object.[[Get]](key, receiver)` for an object that is known, with no guard.
-    pub(super) fn get_from_constant(&mut self, object: Object, key: Key, receiver: Node) -> Option<Node> {
-        let (found, _) =
-            self.vm.watched_lookup(object, key).filter(|found| self.assume(Assumption::Key(found.1)))?;
-        Some(match found.map(|(holder, slot)| (holder, slot, Content::unpack(holder.slot(slot.index)))) {
-            Some((holder, slot, Content::Data(_))) => self.read_watched(holder, slot),
-            Some((.., Content::Accessor { getter: Some(getter), .. })) => {
-                self.call_accessor(getter.into(), receiver, &[])
-            }
-            _ => self.undefined(),
-        })
+    pub(super) fn get_from_constant(&mut self, object: Object, key: Value, receiver: Node) -> Option<Node> {
+        let answer = self.ask_with_key(Question::Property, object.into(), key)?;
+        Some(self.load_answer(receiver, answer))
     }
 
-    /// The value of a data property of a known object, if it is a constant.
-    pub(super) fn constant_property(&mut self, object: Object, key: Key) -> Option<Value> {
-        let (found, watch) = self.vm.watched_lookup(object, key)?;
-        let (holder, slot) = found
-            .filter(|(_, slot)| !slot.attributes.intersects(Attributes::ACCESSOR | Attributes::REPLACED))?;
-        self.assume(Assumption::Key(watch)).then(|| holder.slot(slot.index))
+    /// The object in a data property of a known object, if that is a constant.
+    pub(super) fn constant_property(&mut self, object: Object, key: Known) -> Option<Object> {
+        let key = self.well_known(key);
+        let answer = self.ask_with_key(Question::Property, object.into(), key)?;
+        answer.value.as_object().filter(|_| answer.action == Action::Constant)
     }
 
     pub(super) fn constant_prototype(&mut self, object: Node) -> Option<Node> {
-        let (prototype, _) = self
-            .vm
-            .watched_prototype(self.known_object(object)?)
-            .filter(|found| self.assume(Assumption::Key(found.1)))?;
-        Some(self.constant(prototype.map_or(Value::NULL, Value::from)))
+        let answer = self.ask(Question::Prototype, self.known_object(object)?)?;
+        Some(self.constant(answer.value))
+    }
+
+    fn opcode(&self) -> Opcode {
+        self.frame.analysis.instructions[self.frame.index as usize].opcode()
     }
 
     fn call_accessor(&mut self, function: Value, receiver: Node, args: &[Node]) -> Node {
@@ -84,13 +62,14 @@ impl Builder<'_> {
         &mut self,
         site: &PropertySite,
         object: Node,
-        shared: Option<(&[SharedEntry], Key)>,
+        key: Key,
+        shared: Option<&[SharedEntry]>,
     ) -> Option<Vec<CacheEntry>> {
         let likely = self.likely_shapes.get(&object).filter(|_| self.failures() == 0).and_then(|shape| {
             let own = site.entries(self.vm).find(|entry| entry.shape_id() == shape.id());
             own.or_else(|| {
                 shared
-                    .and_then(|(table, key)| find_shared(table, shape.id(), key))
+                    .and_then(|table| find_shared(table, shape.id(), key))
                     .filter(|entry| entry.shape_id() == shape.id())
             })
         });
@@ -110,10 +89,14 @@ impl Builder<'_> {
         {
             return None;
         }
-        entries
-            .iter()
-            .all(|entry| entry.watch(self.vm).is_none_or(|watch| self.assume(Assumption::Key(watch))))
-            .then_some(entries)
+        let rely_on = |&entry: &CacheEntry| {
+            let (question, subject) = match entry.shape(self.vm) {
+                Some(shape) => (Question::Entry(self.opcode() as u8), shape.pack()),
+                None => (Question::PrimitiveEntry(entry.shape_id()), NOTHING),
+            };
+            self.rely_on(question, [subject, key.pack()], Answer::from_entry(self.vm, entry))
+        };
+        entries.iter().all(rely_on).then_some(entries)
     }
 
     /// Whether `object` has the shape of one of the entries, which are all for objects or are one for a
@@ -147,19 +130,29 @@ impl Builder<'_> {
         &mut self,
         object: Node,
         mut entries: Vec<CacheEntry>,
-        apply: impl Fn(&mut Self, CacheEntry) -> Node,
+        apply: impl Fn(&mut Self, Answer) -> Node,
     ) -> Node {
         let (vm, mut done, mut has_cases) = (self.vm, self.new_join(), false);
         let effect = |entry: &CacheEntry| {
             (entry.action(), entry.offset(), entry.target(vm), entry.shape(vm).ok_or(entry.shape_id()).err())
         };
         entries.sort_by_key(|entry| entry.shape(vm).is_some());
+        let mut is_bound = !self.is_portable();
         loop {
-            let first = entries[0];
-            let group: Vec<_> = entries.extract_if(.., |entry| effect(entry) == effect(&first)).collect();
+            let (first, apply) =
+                (entries[0], |this: &mut Self, entry| apply(this, Answer::from_entry(vm, entry)));
             if first.shape(vm).is_some() {
                 self.guard_type(object, Type::CELL);
+                if !std::mem::replace(&mut is_bound, true) {
+                    let matches_any = self.matches(object, &entries);
+                    self.bind(
+                        matches_any,
+                        object,
+                        entries.iter().filter_map(|it| it.shape(vm)).map(Item::pack),
+                    );
+                }
             }
+            let group: Vec<_> = entries.extract_if(.., |entry| effect(entry) == effect(&first)).collect();
             let matches = self.matches(object, &group);
             if entries.is_empty() {
                 self.guard(matches);
@@ -174,9 +167,9 @@ impl Builder<'_> {
         }
     }
 
-    fn load_entry(&mut self, object: Node, entry: CacheEntry) -> Node {
-        let target = entry.target(self.vm).unwrap_or_default();
-        match entry.action() {
+    pub(super) fn load_answer(&mut self, object: Node, entry: Answer) -> Node {
+        let target = entry.value;
+        match entry.action {
             Action::Inline | Action::Outline => self.read_location(object, entry.location()),
             Action::ArrayLength => {
                 let length = self.array_length(object);
@@ -192,22 +185,22 @@ impl Builder<'_> {
         }
     }
 
-    fn store_entry(&mut self, object: Node, entry: CacheEntry, value: Node) -> Node {
-        let target = entry.target(self.vm).unwrap_or_default();
-        if entry.action() == Action::Call {
+    fn store_entry(&mut self, object: Node, entry: Answer, value: Node) -> Node {
+        let target = entry.value;
+        if entry.action == Action::Call {
             self.call_accessor(target, object, &[value]);
             return value;
         }
-        if entry.action() == Action::AddOutline
-            && Object::outline_capacity(entry.offset() / 8) == entry.offset() / 8
+        if entry.action == Action::AddOutline
+            && Object::outline_capacity(entry.offset / 8) == entry.offset / 8
         {
-            let used = self.int(entry.offset() as i32 / 8);
+            let used = self.int(entry.offset as i32 / 8);
             let kind =
                 CallKind { preserves: false, ..CallKind::RARE }.writing(Writes::region(Region::Storage));
-            self.call_helper(helper!(grow_slots), kind, &[object, used], Type::empty());
+            self.call_helper(Helper::grow_slots, kind, &[object, used], Type::empty());
         }
         self.write_location(object, entry.location(), value);
-        if let Some(shape) = target.as_cell().and_then(|cell| cell.downcast::<gbc_core::ShapeData>()) {
+        if let Some(shape) = entry.cell::<gbc_core::ShapeData>() {
             // The cache has made the shape old, so the object needs no barrier for it.
             let id = self.cell_id(shape);
             self.store(Region::Shape, Width::I32, object, layout::SHAPE, id);
@@ -216,58 +209,77 @@ impl Builder<'_> {
         value
     }
 
-    pub(super) fn get_property(&mut self, site: &PropertySite, object: Node, key: Key) -> Node {
+    pub(super) fn get_property(&mut self, site: &PropertySite, object: Node) -> Node {
+        let key = self.name();
         let is_namespace = |known: &Object| known.shape().is_dictionary() || known.is_callable();
         if let Some(value) = self
             .known_object(object)
             .filter(is_namespace)
-            .and_then(|known| self.get_from_constant(known, key, object))
+            .and_then(|known| self.get_from_constant(known, key.pack(), object))
         {
             return value;
         }
-        if let Some(entries) = self.usable_entries(site, object, Some((&self.vm.shared_caches().gets, key))) {
-            return self.dispatch(object, entries, |this, entry| this.load_entry(object, entry));
+        if let Some(entries) = self.usable_entries(site, object, key, Some(&self.vm.shared_caches().gets)) {
+            return self.dispatch(object, entries, |this, entry| this.load_answer(object, entry));
         }
         let (address, key) = self.site_operands(site, key);
         if site.is_megamorphic() {
-            return self.generic(helper!(get_named), &[object, key], Type::ANY);
+            return self.generic(Helper::get_named, &[object, key], Type::ANY);
         }
-        self.generic(helper!(get_property), &[address, object, key], Type::ANY)
+        let generic =
+            |this: &mut Self| this.generic(Helper::get_property, &[address, object, key], Type::ANY);
+        if self.mode == Mode::Generic {
+            return self.cached_get_or(address, object, self.is_loading_method(), generic);
+        }
+        generic(self)
     }
 
-    pub(super) fn put_property(
-        &mut self,
-        site: &PropertySite,
-        storing: Storing,
-        object: Node,
-        key: Key,
-        value: Src,
-    ) {
-        let value = self.source(value);
-        let shared = (storing == Storing::Set).then_some((&self.vm.shared_caches().sets[..], key));
-        if let Some(entries) = self.usable_entries(site, object, shared) {
+    /// Whether the current instruction looks like the first half of `object.name(…)`.
+    fn is_loading_method(&self) -> bool {
+        let [Instruction::GetProp { dst, object, .. }, rest @ ..] =
+            &self.frame.analysis.instructions[self.frame.index as usize..]
+        else {
+            return false;
+        };
+        let this = Src::Register(object.0);
+        rest.iter().take(12).any(|it| matches!(it, Instruction::Call { callee, this: own, .. } if callee.0 == dst.0 && *own == this))
+    }
+
+    /// `SetProp` or `DefineProp`.
+    pub(super) fn put_property(&mut self, site: &PropertySite, object: Node, value: Src) {
+        let (key, value, is_set) = (self.name(), self.source(value), self.opcode() == Opcode::SetProp);
+        let shared = is_set.then_some(&self.vm.shared_caches().sets[..]);
+        if let Some(entries) = self.usable_entries(site, object, key, shared) {
             self.dispatch(object, entries, |this, entry| this.store_entry(object, entry, value));
             return;
         }
         let ((site, key), strict) = (self.site_operands(site, key), self.strictness());
-        let helper = if storing == Storing::Set { helper!(set_property) } else { helper!(define_property) };
-        self.generic(helper, &[site, object, key, value, strict], Type::ANY);
+        let helper = if is_set { Helper::set_property } else { Helper::define_property };
+        let generic = |this: &mut Self| this.generic(helper, &[site, object, key, value, strict], Type::ANY);
+        if self.mode == Mode::Generic && is_set {
+            return self.cached_set_or(site, object, value, generic);
+        }
+        generic(self);
     }
 
     /// The entries of a private site, after a guard that `key` is the one that they are for.
     fn private_entries(&mut self, site: &PropertySite, object: Node, key: Node) -> Option<Vec<CacheEntry>> {
-        let entries = self.usable_entries(site, object, None)?;
-        self.guard_value(key, site.key(self.vm)?.pack());
+        let Some(expected) = site.key(self.vm) else {
+            self.exit_if_unreached(site.is_megamorphic());
+            return None;
+        };
+        let entries = self.usable_entries(site, object, expected, None)?;
+        self.guard_value(key, expected.pack());
         Some(entries)
     }
 
     pub(super) fn get_private(&mut self, site: &PropertySite, object: Node, key: PrivateKey) -> Node {
         let key = self.get_variable(key.depth, key.slot);
         if let Some(entries) = self.private_entries(site, object, key) {
-            return self.dispatch(object, entries, |this, entry| this.load_entry(object, entry));
+            return self.dispatch(object, entries, |this, entry| this.load_answer(object, entry));
         }
         let site = self.address_of(site);
-        self.call_helper(helper!(get_private), CallKind::THROWING, &[site, object, key], Type::ANY)
+        self.call_helper(Helper::get_private, CallKind::THROWING, &[site, object, key], Type::ANY)
     }
 
     pub(super) fn put_private(
@@ -294,13 +306,12 @@ impl Builder<'_> {
             .or(seen)
             .filter(|it| it.is_callable() && it.as_bound_function().is_none() && self.failures() < 2);
         let prototype = constructor.and_then(|constructor| {
-            self.constant_property(constructor, self.vm.symbols.has_instance)?
-                .as_object()
+            self.constant_property(constructor, Known::HasInstanceKey)
                 .filter(|method| method.is_default_has_instance())?;
-            self.constant_property(constructor, self.vm.names.prototype)?.as_object()
+            self.constant_property(constructor, Known::PrototypeKey)
         });
         let Some((constructor, prototype)) = constructor.zip(prototype) else {
-            return self.generic(helper!(instance_of), &[value, target], Type::BOOLEAN);
+            return self.generic(Helper::instance_of, &[value, target], Type::BOOLEAN);
         };
         self.guard_value(target, constructor.into());
         let prototype = self.constant(prototype);

@@ -2,11 +2,13 @@
 
 use gbc_bytecode::{Src, Variable};
 use gbc_core::cache::PropertySite;
-use gbc_core::{Assumption, Attributes, Code, Item, Key, Kind, Scope, ScopeInfo, layout};
+use gbc_core::frame::operands::Op as Packed;
+use gbc_core::{Code, Item, Kind, ScopeInfo, Value, layout};
 
-use super::Builder;
-use crate::helper;
+use super::{Builder, Mode};
 use crate::ir::*;
+use crate::machine::Helper;
+use crate::question::{Answer, NOTHING, Question};
 
 /// A larger scope is made by the runtime.
 const MAX_INLINE_SLOTS: u32 = 30;
@@ -16,44 +18,44 @@ fn slot_offset(slot: u32) -> i32 {
 }
 
 impl Builder<'_> {
-    fn known_scope(&self, node: Node) -> Option<Scope> {
-        self.known(node)?.as_scope()
+    /// The scope that a constant gives as its answer, as a constant.
+    fn related_scope(&mut self, question: Question, node: Node) -> Option<Node> {
+        let scope = self.ask(question, self.known(node)?)?.value.as_scope()?;
+        Some(self.constant(scope.pack()))
+    }
+
+    fn parent_info(&mut self, info: Option<ScopeInfo>) -> Option<ScopeInfo> {
+        self.ask(Question::ParentInfo, info?)?.cell()
     }
 
     /// The only instance of a scope, or no scope, as a constant.
     fn constant_scope(&mut self, info: Option<ScopeInfo>) -> Option<Node> {
         let Some(info) = info else { return Some(self.null_pointer()) };
-        let scope = info.only_instance().filter(|_| self.assume(Assumption::OnlyInstance(info)))?;
-        Some(self.constant(scope.pack()))
+        let scope = self.ask(Question::OnlyInstance, info)?.value;
+        Some(self.constant(scope))
     }
 
     /// The scope of a closure of `code`.
     pub(super) fn closure_scope(&mut self, closure: Node, code: Code) -> Node {
-        match (self.known(closure).and_then(|value| value.as_closure()?.scope()), self.closures.get(&closure))
-        {
-            (Some(scope), _) => self.constant(scope.pack()),
-            (_, Some(&(_, scope))) => scope,
-            _ => self.constant_scope(code.outer_scope()).unwrap_or_else(|| {
-                self.load(Region::Immutable, Width::Tagged, closure, layout::CLOSURE_SCOPE)
-            }),
-        }
+        let info = self.ask(Question::OuterScope, code).and_then(Answer::cell);
+        self.related_scope(Question::ScopeOf, closure)
+            .or_else(|| self.closures.get(&closure).map(|&(_, scope)| scope))
+            .or_else(|| self.constant_scope(info))
+            .unwrap_or_else(|| self.load(Region::Immutable, Width::Tagged, closure, layout::CLOSURE_SCOPE))
     }
 
     fn parent_scope(&mut self, scope: Node, parent_info: Option<ScopeInfo>) -> Node {
-        match (self.known_scope(scope).and_then(Scope::parent), self.scope_parents.get(&scope)) {
-            (Some(parent), _) => self.constant(parent.pack()),
-            (_, Some(&parent)) => parent,
-            _ if parent_info == self.frame.code.outer_scope() => self.frame.outer_scope,
-            _ => self
-                .constant_scope(parent_info)
-                .unwrap_or_else(|| self.load(Region::Immutable, Width::Tagged, scope, layout::SCOPE_PARENT)),
-        }
+        self.related_scope(Question::ParentScope, scope)
+            .or_else(|| self.scope_parents.get(&scope).copied())
+            .or_else(|| (parent_info == self.frame.code.outer_scope()).then_some(self.frame.outer_scope))
+            .or_else(|| self.constant_scope(parent_info))
+            .unwrap_or_else(|| self.load(Region::Immutable, Width::Tagged, scope, layout::SCOPE_PARENT))
     }
 
     fn scope_at(&mut self, depth: u32) -> (Node, ScopeInfo) {
         let (mut scope, mut info) = (self.frame.env.scope, self.frame.env.scope_info);
         for _ in 0..depth {
-            info = info.and_then(|info| info.parent);
+            info = self.parent_info(info);
             scope = self.parent_scope(scope, info);
         }
         if self.known(scope).is_none() && !self.scope_parents.contains_key(&scope) {
@@ -62,37 +64,64 @@ impl Builder<'_> {
         (scope, info.expect("the verifier checked the depth"))
     }
 
-    fn read_slot(&mut self, scope: Node, info: ScopeInfo, slot: u32) -> Node {
-        match self.known_scope(scope).map(|scope| scope.get(slot)) {
-            Some(value) if !value.is_unset() && self.assume(Assumption::NotReassigned(info, slot)) => {
-                self.constant(value)
-            }
-            _ => self.load_value(Region::Variable, scope, slot_offset(slot)),
+    fn read_slot(&mut self, scope: Node, slot: u32) -> Node {
+        // A fraction is likely to be a time or a random number, which another process will not have.
+        let is_repeatable = |value: Value| value.as_int().is_some() || !value.is_number();
+        let known = self.known(scope).and_then(Value::as_scope);
+        let known = known.filter(|known| !self.is_portable() || is_repeatable(known.get(slot)));
+        match known.and_then(|known| self.ask(Question::Variable(slot), known)) {
+            Some(answer) => self.constant(answer.value),
+            None => self.load_value(Region::Variable, scope, slot_offset(slot)),
         }
     }
 
     pub(super) fn get_variable(&mut self, depth: u32, slot: u32) -> Node {
-        let (scope, info) = self.scope_at(depth);
-        self.read_slot(scope, info, slot)
+        let (scope, _) = self.scope_at(depth);
+        self.read_slot(scope, slot)
     }
 
     pub(super) fn set_variable(&mut self, variable: Variable, value: Src) {
         let ((scope, info), value, offset) =
             (self.scope_at(variable.depth), self.source(value), slot_offset(variable.slot));
-        if !info.is_reassigned(variable.slot) {
+        let store = |this: &mut Self| {
+            this.store(Region::Variable, Width::Tagged, scope, offset, value);
+            this.barrier(scope, value);
+            value
+        };
+        if info.is_reassigned(variable.slot) {
+            self.ask(Question::Reassigned(variable.slot), info);
+        } else {
             let old = self.load_value(Region::Variable, scope, offset);
+            if self.mode == Mode::Generic {
+                let (is_first, operands) =
+                    (self.is(old, Type::UNSET), [scope, self.int(variable.slot as i32), value]);
+                self.choose(is_first, store, |this| this.generic(Helper::set_variable, &operands, Type::ANY));
+                return;
+            }
             self.guard_type(old, Type::UNSET);
         }
-        self.store(Region::Variable, Width::Tagged, scope, offset, value);
-        self.barrier(scope, value);
+        store(self);
     }
 
     pub(super) fn get_import(&mut self, index: u32) -> Node {
-        let Some((scope, slot)) = self.frame.code.unit.import(index) else {
-            return self.exit(ExitKind::Guard);
+        let value = match (self.ask(Question::Import(index), self.frame.code), self.pc().op()) {
+            (Some(import), _) => {
+                let scope = self.constant(import.value);
+                self.read_slot(scope, import.offset)
+            }
+            // The stream has the id of the variable, once the module is linked.
+            (None, Packed::GetImport(op)) => {
+                let (vm, binding) = (self.raw_parameter(Parameter::Vm), self.address_of(&op.import.binding));
+                let id = self.load(Region::Immutable, Width::I32, binding, 0);
+                self.emit(
+                    Op::Load(Access::new(Region::Volatile, Width::Tagged, 0)),
+                    &[vm, id],
+                    Rep::Tagged,
+                    Type::ANY,
+                )
+            }
+            (None, _) => unreachable!("a stream matches its bytecode"),
         };
-        let node = self.constant(scope.pack());
-        let value = self.read_slot(node, scope.info(), slot);
         self.guard_type_is_not(value, Type::UNINITIALIZED);
         value
     }
@@ -107,12 +136,13 @@ impl Builder<'_> {
         scope
     }
 
-    pub(super) fn push_scope(&mut self, info: ScopeInfo) {
-        self.vm.note_many_instances(info);
+    pub(super) fn push_scope(&mut self) {
+        let info: ScopeInfo = self.operand_cell();
+        self.ask(Question::ManyInstances, info);
         let parent = self.frame.env.scope;
         let scope = if info.has_private_keys || info.slot_count() > MAX_INLINE_SLOTS {
             let info = self.constant(info.pack());
-            self.call_helper(helper!(new_scope), CallKind::PURE, &[info, parent], Type::INTERNAL)
+            self.call_helper(Helper::new_scope, CallKind::PURE, &[info, parent], Type::INTERNAL)
         } else {
             let values: Vec<_> =
                 (0..info.slot_count()).map(|slot| self.constant(info.initial_value(slot))).collect();
@@ -123,7 +153,7 @@ impl Builder<'_> {
     }
 
     pub(super) fn pop_scope(&mut self) {
-        self.frame.env.scope_info = self.frame.env.scope_info.and_then(|info| info.parent);
+        self.frame.env.scope_info = self.parent_info(self.frame.env.scope_info);
         self.frame.env.scope = self.parent_scope(self.frame.env.scope, self.frame.env.scope_info);
     }
 
@@ -132,10 +162,11 @@ impl Builder<'_> {
             self.frame.env.scope,
             self.frame.env.scope_info.expect("the verifier checked that there is a scope"),
         );
-        self.vm.note_many_instances(info);
-        let parent = self.parent_scope(old, info.parent);
+        self.ask(Question::ManyInstances, info);
+        let parent_info = self.parent_info(Some(info));
+        let parent = self.parent_scope(old, parent_info);
         self.frame.env.scope = if info.slot_count() > MAX_INLINE_SLOTS {
-            self.call_helper(helper!(clone_scope), CallKind::PURE, &[old], Type::INTERNAL)
+            self.call_helper(Helper::clone_scope, CallKind::PURE, &[old], Type::INTERNAL)
         } else {
             let values: Vec<_> = (0..info.slot_count())
                 .map(|slot| self.load_value(Region::Variable, old, slot_offset(slot)))
@@ -145,27 +176,23 @@ impl Builder<'_> {
         self.scope_parents.insert(self.frame.env.scope, parent);
     }
 
-    pub(super) fn get_global(&mut self, site: &PropertySite, key: Key, or_undefined: bool) -> Node {
-        if let Some((holder, slot, _)) =
-            self.vm.global_slot(key).filter(|found| self.assume(Assumption::Key(found.2)))
-        {
-            return self.read_watched(holder, slot);
+    pub(super) fn get_global(&mut self, site: &PropertySite, or_undefined: bool) -> Node {
+        let key = self.name();
+        if let Some(answer) = self.ask_with_key(Question::Global, NOTHING, key.pack()) {
+            let unused = self.undefined();
+            return self.load_answer(unused, answer);
         }
         let ((site, key), or_undefined) = (self.site_operands(site, key), self.int(or_undefined.into()));
-        self.generic(helper!(get_global), &[site, key, or_undefined], Type::ANY)
+        self.generic(Helper::get_global, &[site, key, or_undefined], Type::ANY)
     }
 
-    pub(super) fn set_global(&mut self, site: &PropertySite, key: Key, value: Src) {
-        let value = self.source(value);
-        let found = self
-            .vm
-            .global_slot(key)
-            .filter(|found| found.1.attributes.contains(Attributes::WRITABLE | Attributes::REPLACED));
-        if let Some((holder, slot, _)) = found.filter(|found| self.assume(Assumption::Key(found.2))) {
-            let object = self.constant(holder);
-            return self.write_location(object, gbc_core::Location::of(holder.shape(), slot.index), value);
+    pub(super) fn set_global(&mut self, site: &PropertySite, value: Src) {
+        let (key, value) = (self.name(), self.source(value));
+        if let Some(answer) = self.ask_with_key(Question::WritableGlobal, NOTHING, key.pack()) {
+            let holder = self.constant(answer.value);
+            return self.write_location(holder, answer.location(), value);
         }
         let ((site, key), strict) = (self.site_operands(site, key), self.strictness());
-        self.generic(helper!(set_global), &[site, key, value, strict], Type::ANY);
+        self.generic(Helper::set_global, &[site, key, value, strict], Type::ANY);
     }
 }

@@ -9,7 +9,7 @@ impl Graph {
     pub fn fold(&mut self, op: Op, args: &[Node]) -> Option<Node> {
         let first = self[*args.first()?].clone();
         match op {
-            Op::ToInt | Op::Truncate if first.rep == Rep::Int => Some(args[0]),
+            Op::ToInt | Op::AsInt | Op::Truncate if first.rep == Rep::Int => Some(args[0]),
             Op::ToInt | Op::Truncate => match (first.op, &first.args[..]) {
                 (Op::ToFloat, &[int]) if self[int].rep == Rep::Int => Some(int),
                 (Op::UnsignedToFloat, &[int]) if op == Op::Truncate => Some(int),

@@ -1,6 +1,6 @@
 //! The SSA form in which speculation, inlining and guard removal happen.
 //!
-//! A graph holds no pointer into the heap: it names cells and helpers by their place in the link table, so
+//! A graph holds no pointer into the heap: it names cells by their place in the link table, so
 //! it can be optimised on another thread. Instructions stay in the order in which they were built, and a
 //! load is made safe by the guards before it.
 
@@ -19,7 +19,7 @@ pub use types::*;
 
 macro_rules! indexes {
     ($($name:ident into $field:ident: $item:ty;)*) => {$(
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
         pub struct $name(pub u32);
 
         impl $name {
@@ -110,6 +110,7 @@ pub struct Graph {
     /// A block follows its predecessors, except for those that close a loop, whose blocks are consecutive.
     pub order: Vec<Block>,
     pub states: Vec<Checkpoint>,
+    pub sites: Vec<(Site, FrameLayout)>,
     /// What each link stands for. Filled only when the graph is to be printed.
     pub link_names: Vec<String>,
     constants: FxHashMap<Op, Node>,

@@ -1,8 +1,12 @@
 //! The operations of the IR.
 
+use std::num::NonZero;
+
 use gbc_core::Kind;
+use serde::{Deserialize, Serialize};
 
 use super::{Rep, Type};
+use crate::machine::Shared;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Op {
@@ -13,13 +17,15 @@ pub enum Op {
     Bits(u64),
     /// A word of the link table.
     Link(u32),
-    /// A link that holds the id of a cell. The id, which is no address, can also be an immediate.
-    Id(u32, u32),
+    /// A link that holds the id of a cell. The id, which is no address, is an immediate if it is known.
+    Id(u32, Option<NonZero<u32>>),
+    /// A word of the table that all code shares.
+    Shared(Shared),
     /// A parameter of the machine function, as [`Entry`](gbc_core::Entry) lists them.
     Parameter(Parameter),
     Phi,
 
-    /// Argument `n` of the call, or undefined. Its operand is a link that holds undefined.
+    /// Argument `n` of the call, or undefined.
     Argument(u32),
     /// `(base [, index])`
     Load(Access),
@@ -33,6 +39,8 @@ pub enum Op {
     Virtual,
     /// `(base)`: an address this many bytes into a cell.
     Offset(i32),
+    /// `(id)`
+    CellWithId,
     /// `(owner, value)`: the write barrier.
     Barrier,
 
@@ -42,6 +50,8 @@ pub enum Op {
     FloatOp(FloatOp),
     /// Exits unless the operand is an int32, or an unboxed double that holds one.
     ToInt,
+    /// The operand is known to be an int32.
+    AsInt,
     /// Exits unless the operand is a number.
     ToFloat,
     /// `ToInt32`. Exits unless the operand is a number.
@@ -72,6 +82,11 @@ pub enum Op {
 
     /// Exits unless the condition has this value.
     Guard(bool),
+    /// `(condition, value)`: a guard that, before it exits, tries to make the condition true by binding one of the
+    /// cells of this choice to the value or its shape.
+    Bind(u32),
+    /// Counts down the code's budget, and exits when that is spent.
+    Spend,
     /// Handles interrupts, and exits if that throws.
     Poll,
     /// `(target, operands…, list…)`
@@ -132,7 +147,7 @@ pub enum Relation {
     Below,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Width {
     I8,
     U8,
@@ -247,7 +262,10 @@ pub struct CallKind {
 
 impl Op {
     pub fn is_constant(self) -> bool {
-        matches!(self, Op::Int(_) | Op::Float(_) | Op::Bool(_) | Op::Bits(_) | Op::Link(_) | Op::Id(..))
+        matches!(
+            self,
+            Op::Int(_) | Op::Float(_) | Op::Bool(_) | Op::Bits(_) | Op::Link(_) | Op::Id(..) | Op::Shared(_)
+        )
     }
 
     pub fn is_condition(self) -> bool {
@@ -269,7 +287,8 @@ impl Op {
     pub fn is_required(self) -> bool {
         match self {
             Op::Call(kind) => !kind.is_removable,
-            Op::Store(_) | Op::Initialize(_) | Op::Barrier | Op::Guard(_) | Op::Poll | Op::Inherits => true,
+            Op::Store(_) | Op::Initialize(_) | Op::Barrier | Op::Inherits => true,
+            Op::Guard(_) | Op::Bind(_) | Op::Spend | Op::Poll => true,
             Op::ToInt | Op::ToFloat | Op::Truncate | Op::Checked(_) => true,
             _ => false,
         }

@@ -60,6 +60,7 @@ impl Graph {
             Op::Link(index) | Op::Id(index, _) => {
                 self.link_names.get(index as usize).cloned().unwrap_or_else(|| format!("link{index}"))
             }
+            Op::Shared(word) => word.to_string(),
             Op::Parameter(parameter) => format!("{parameter:?}").to_lowercase(),
             _ => format!("v{}", numbers.get(&node).copied().unwrap_or(usize::MAX)),
         }

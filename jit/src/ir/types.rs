@@ -3,7 +3,7 @@
 use gbc_bytecode::TypeName;
 use gbc_core::{Kind, Value};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub enum Rep {
     None,
     Tagged,

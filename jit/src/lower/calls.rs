@@ -8,34 +8,8 @@ use cranelift_codegen::isa::CallConv;
 use gbc_core::code::LinkTable;
 use gbc_core::layout;
 
-use super::{Lowering, TRUSTED};
+use super::{Helper, Lowering, Shared, TRUSTED};
 use crate::ir::*;
-
-/// What lowering itself calls. Each has a link after those of the graph.
-#[derive(Clone, Copy)]
-pub enum Service {
-    PreservingStub,
-    Exit,
-    Poll,
-    Allocate,
-    Barrier,
-    Flatten,
-    Truncate,
-    StrictEqual,
-}
-
-impl Service {
-    pub const ALL: [Self; 8] = [
-        Self::PreservingStub,
-        Self::Exit,
-        Self::Poll,
-        Self::Allocate,
-        Self::Barrier,
-        Self::Flatten,
-        Self::Truncate,
-        Self::StrictEqual,
-    ];
-}
 
 pub(super) fn signature(parameters: usize, convention: CallConv) -> Signature {
     let returns = if convention == CallConv::PreserveAll { Vec::new() } else { vec![AbiParam::new(I64)] };
@@ -75,28 +49,24 @@ impl Lowering<'_> {
     }
 
     fn call_preserving(&mut self, target: clif::Value, operands: &[clif::Value]) {
-        let (stub, vm) = (self.service_address(Service::PreservingStub), self.vm());
+        let (stub, vm) = (self.load_from_vm(I64, Shared::PreservingStub.offset()), self.vm());
         let operand = |index: usize| operands.get(index).copied().unwrap_or(vm);
         self.call_address(stub, &[vm, operand(0), operand(1), target], CallConv::PreserveAll);
     }
 
-    fn service_address(&mut self, service: Service) -> clif::Value {
-        self.load_from_vm(I64, self.link_offset(self.table.links + service as u32))
-    }
-
     /// An ordinary call.
-    pub(super) fn call_service(&mut self, service: Service, operands: &[clif::Value]) -> clif::Value {
-        let target = self.service_address(service);
+    pub(super) fn call_service(&mut self, service: Shared, operands: &[clif::Value]) -> clif::Value {
+        let target = self.load_from_vm(I64, service.offset());
         self.call_with_vm(target, operands)
     }
 
     /// A call that costs the path that does not make it nothing.
-    pub(super) fn service(&mut self, service: Service, operands: &[clif::Value]) {
-        let target = self.service_address(service);
+    pub(super) fn service(&mut self, service: Helper, operands: &[clif::Value]) {
+        let target = self.load_from_vm(I64, Shared::Helper(service).offset());
         self.call_preserving(target, operands);
     }
 
-    pub(super) fn service_result(&mut self, service: Service, operands: &[clif::Value]) -> clif::Value {
+    pub(super) fn service_result(&mut self, service: Helper, operands: &[clif::Value]) -> clif::Value {
         self.service(service, operands);
         self.load_from_vm(I64, layout::VM_PRESERVED_RESULT)
     }
@@ -128,7 +98,7 @@ impl Lowering<'_> {
         if let Some(state) = state {
             let mut may_go_on = result;
             if kind.check == Check::Validity {
-                let valid = self.load_from_vm(I64, (self.table.offset + LinkTable::VALID * 8) as i32);
+                let valid = self.load_from_vm(I64, self.table_word(LinkTable::VALID));
                 may_go_on = self.at.ins().band(result, valid);
             }
             let (next, exit) = (self.new_block(), self.exit_after_call(state));
@@ -146,10 +116,38 @@ impl Lowering<'_> {
         self.branch(is_interrupted, interrupted, next);
         self.cold(interrupted, |this| {
             state.into_iter().for_each(|state| this.store_site(state));
-            let survived = this.service_result(Service::Poll, &[]);
+            let survived = this.service_result(Helper::poll, &[]);
             this.branch(survived, next, failed);
         });
         self.switch_to(next);
+        None
+    }
+
+    pub(super) fn bind(
+        &mut self,
+        choice: u32,
+        condition: Node,
+        value: Node,
+        failed: clif::Block,
+    ) -> Option<clif::Value> {
+        let (missed, next) = (self.new_block(), self.new_block());
+        self.branch_on(condition, next, missed);
+        self.cold(missed, |this| {
+            let operands = [this.word(u64::from(this.table) << 32 | u64::from(choice)), this.tagged(value)];
+            let is_bound = this.service_result(Helper::bind, &operands);
+            this.branch(is_bound, next, failed);
+        });
+        self.switch_to(next);
+        None
+    }
+
+    pub(super) fn spend(&mut self, spent: clif::Block) -> Option<clif::Value> {
+        let (vm, place, one) = (self.vm(), self.table_word(LinkTable::BUDGET), self.word(1));
+        let budget = self.load_from_vm(I64, place);
+        let left = self.at.ins().isub(budget, one);
+        self.at.ins().store(TRUSTED, left, vm, place);
+        let is_spent = self.compare_word(IntCC::SignedLessThan, left, 0);
+        self.leave_if(is_spent, spent);
         None
     }
 

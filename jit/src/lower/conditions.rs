@@ -5,7 +5,7 @@ use cranelift_codegen::ir::types::{I8, I32, I64};
 use cranelift_codegen::ir::{self as clif, InstBuilder};
 use gbc_core::{Kind, Value, layout};
 
-use super::{Lowering, Service, TRUSTED};
+use super::{Helper, Lowering, Shared, TRUSTED};
 use crate::ir::*;
 
 /// The sets that one comparison tells from all others.
@@ -307,7 +307,7 @@ impl Lowering<'_> {
             self.branch(both_interned, no, by_content);
         }
         self.cold(by_content, |this| {
-            let is_equal = this.call_service(Service::StrictEqual, &[left, right]);
+            let is_equal = this.call_service(Shared::Helper(Helper::strictly_equal), &[left, right]);
             this.branch(is_equal, yes, no);
         });
     }

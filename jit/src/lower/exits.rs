@@ -5,7 +5,6 @@
 //! Other values are stored by the exit itself.
 
 use std::mem::offset_of;
-use std::sync::Arc;
 
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{self as clif, InstBuilder, StackSlotData, StackSlotKind};
@@ -13,10 +12,13 @@ use gbc_core::frame::CompiledFrame;
 use gbc_core::layout;
 use rustc_hash::FxHashMap;
 
-use super::{Lowering, Service, TRUSTED};
-use crate::ir::*;
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy)]
+use super::{Lowering, Shared, TRUSTED};
+use crate::ir::*;
+use crate::records::RecordWriter;
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub enum Location {
     /// A word after the frame record.
     Slot(u32, Rep),
@@ -27,9 +29,10 @@ pub enum Location {
     Virtual(Node, i32),
 }
 
+/// The record of a site is its [`Site`], its [`FrameLayout`], and perhaps one of these.
+#[derive(Serialize, Deserialize)]
 pub struct Exit {
     pub kind: ExitKind,
-    pub frame: Arc<FrameLayout>,
     pub locations: Box<[Location]>,
     pub virtuals: Box<[VirtualCell]>,
 }
@@ -127,7 +130,7 @@ impl Lowering<'_> {
     }
 
     pub(super) fn link_record(&mut self) {
-        let (caller, table) = (self.load_from_vm(I64, layout::VM_CHAIN), self.int(self.table.offset as i32));
+        let (caller, table) = (self.load_from_vm(I64, layout::VM_CHAIN), self.int(self.table as i32));
         self.store_in_record(offset_of!(CompiledFrame, caller), caller);
         self.store_in_record(offset_of!(CompiledFrame, table), table);
         let (record, vm) = (self.record_address(), self.vm());
@@ -135,7 +138,7 @@ impl Lowering<'_> {
     }
 
     pub(super) fn store_site(&mut self, state: State) {
-        let site = self.int(self.graph[state].frame.site as i32);
+        let site = self.int(self.graph[state].site as i32);
         self.store_in_record(offset_of!(CompiledFrame, site), site);
     }
 
@@ -187,16 +190,13 @@ impl Lowering<'_> {
                     Location::Slot(slot, graph[node].rep)
                 }
             };
-        let Checkpoint { kind, frame, values, virtuals } = &graph[state];
+        let Checkpoint { kind, site, values, virtuals } = &graph[state];
         let locations = values.iter().map(locate).collect();
         self.frame.most_slots = self.frame.most_slots.max(slots.start);
-        self.frame.exits.insert(
-            frame.site,
-            Exit { kind: *kind, frame: frame.clone(), locations, virtuals: virtuals[..].into() },
-        );
+        self.frame.exits.insert(*site, Exit { kind: *kind, locations, virtuals: virtuals[..].into() });
     }
 
-    pub(super) fn finish_exits(mut self) -> FxHashMap<u32, Exit> {
+    pub(super) fn finish_exits(mut self) -> Vec<u8> {
         let shared = self.frame.shared;
         for (state, block) in std::mem::take(&mut self.frame.blocks) {
             self.cold(block, |this| {
@@ -211,11 +211,29 @@ impl Lowering<'_> {
                 this.link_record();
             }
             let operands = [this.record_address(), this.at.func.dfg.block_params(shared)[0]];
-            let result = this.call_service(Service::Exit, &operands);
+            let result = this.call_service(Shared::Exit, &operands);
             this.at.ins().return_(&[result]);
         });
         self.at.func.sized_stack_slots[self.frame.record].size =
             size_of::<CompiledFrame>() as u32 + self.frame.most_slots * 8;
-        self.frame.exits
+        self.site_records()
+    }
+
+    fn site_records(&self) -> Vec<u8> {
+        let sites = &self.graph.sites;
+        let mut is_used = vec![false; sites.len()];
+        for &site in self.frame.exits.keys() {
+            std::iter::successors(Some(site), |&site| sites[site as usize].0.caller)
+                .for_each(|site| is_used[site as usize] = true);
+        }
+        let mut records = RecordWriter::default();
+        for (number, (site, layout)) in (0..).zip(sites) {
+            if is_used[number as usize] {
+                records.push(&(site, layout, self.frame.exits.get(&number)));
+            } else {
+                records.push(&());
+            }
+        }
+        records.finish()
     }
 }

@@ -5,7 +5,7 @@ use cranelift_codegen::ir::types::{F32, F64, I32, I64};
 use cranelift_codegen::ir::{self as clif, InstBuilder, MemFlagsData};
 use gbc_core::layout;
 
-use super::{Lowering, Service, TRUSTED};
+use super::{Helper, Lowering, Shared, TRUSTED};
 use crate::ir::*;
 
 impl Lowering<'_> {
@@ -77,13 +77,12 @@ impl Lowering<'_> {
         None
     }
 
-    pub(super) fn argument(&mut self, index: u32, missing: Node) -> clif::Value {
-        let Op::Link(missing) = self.graph[missing].op else { unreachable!("the builder passes a link") };
+    pub(super) fn argument(&mut self, index: u32) -> clif::Value {
         let (list, count) =
             (self.parameters[Parameter::Arguments as usize], self.parameters[Parameter::Count as usize]);
         // Both addresses are short by the argument's offset, which the load adds.
         let (vm, offset) = (self.vm(), index as i32 * 8);
-        let distance = self.word(i64::from(self.link_offset(missing) - offset) as u64);
+        let distance = self.word(i64::from(Shared::Undefined.offset() - offset) as u64);
         let (fallback, is_passed) = (
             self.at.ins().iadd(vm, distance),
             self.compare_word(IntCC::UnsignedGreaterThan, count, index.into()),
@@ -105,7 +104,7 @@ impl Lowering<'_> {
         self.jump_with(done, cursor);
         self.cold(exhausted, |this| {
             let size = this.word(cell_size as u64);
-            let cell = this.service_result(Service::Allocate, &[size]);
+            let cell = this.service_result(Helper::allocate, &[size]);
             this.jump_with(done, cell);
         });
         self.switch_to(done);
@@ -122,7 +121,7 @@ impl Lowering<'_> {
             this.require_cell(value, this.graph[stored].ty, done);
             let is_not_young = this.byte(value, layout::AGE);
             this.leave_if(is_not_young, done);
-            this.service(Service::Barrier, &[owner, value]);
+            this.service(Helper::barrier, &[owner, value]);
             this.at.ins().jump(done, &[]);
         });
         self.switch_to(done);
@@ -134,7 +133,7 @@ impl Lowering<'_> {
         let is_rope = self.has_flag(string, layout::STRING_ROPE);
         self.branch(is_rope, rope, flat);
         self.cold(rope, |this| {
-            this.service(Service::Flatten, &[string]);
+            this.service(Helper::flatten, &[string]);
             this.at.ins().jump(flat, &[]);
         });
         self.switch_to(flat);

@@ -7,7 +7,7 @@ mod exits;
 mod memory;
 mod numbers;
 
-pub use calls::{Service, preserving_stub};
+pub use calls::preserving_stub;
 use cranelift_codegen::cursor::{Cursor, FuncCursor};
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{F64, I8, I32, I64};
@@ -19,20 +19,15 @@ use gbc_core::code::LinkTable;
 use rustc_hash::FxHashMap;
 
 use crate::ir::*;
+use crate::machine::{Helper, Shared};
 
 const TRUSTED: MemFlagsData = MemFlagsData::trusted();
-
-/// Where the link table is, and how many links the graph has. The [`Service`]s follow them.
-#[derive(Clone, Copy)]
-pub struct Table {
-    pub offset: u32,
-    pub links: u32,
-}
 
 struct Lowering<'a> {
     graph: &'a Graph,
     at: FuncCursor<'a>,
-    table: Table,
+    /// The offset of the link table.
+    table: u32,
     convention: CallConv,
     parameters: Vec<clif::Value>,
     values: Vec<Option<clif::Value>>,
@@ -42,13 +37,8 @@ struct Lowering<'a> {
     frame: exits::FramePlan,
 }
 
-/// Fills `function`, and gives the exits by site.
-pub fn lower(
-    graph: &Graph,
-    table: Table,
-    convention: CallConv,
-    function: &mut clif::Function,
-) -> FxHashMap<u32, Exit> {
+/// Fills `function`, and gives the records of its sites. `table` is the offset of its link table.
+pub fn lower(graph: &Graph, table: u32, convention: CallConv, function: &mut clif::Function) -> Vec<u8> {
     function.signature = calls::signature(6, convention);
     let frame = exits::FramePlan::new(graph, function);
     let mut this = Lowering {
@@ -163,8 +153,8 @@ impl Lowering<'_> {
         self.at.ins().load(ty, TRUSTED, vm, offset)
     }
 
-    fn link_offset(&self, index: u32) -> i32 {
-        (self.table.offset + (LinkTable::FIRST_LINK + index) * 8) as i32
+    fn table_word(&self, word: u32) -> i32 {
+        (self.table + word * 8) as i32
     }
 
     /// A node in its own representation.
@@ -175,8 +165,11 @@ impl Lowering<'_> {
             Op::Float(bits) => self.at.ins().f64const(f64::from_bits(bits)),
             Op::Bool(value) => self.at.ins().iconst(I8, i64::from(value)),
             Op::Bits(bits) => self.word(bits),
-            Op::Link(index) => self.load_from_vm(machine_type(rep), self.link_offset(index)),
-            Op::Id(_, id) => self.int(id as i32),
+            Op::Id(_, Some(id)) => self.int(id.get() as i32),
+            Op::Link(index) | Op::Id(index, None) => {
+                self.load_from_vm(machine_type(rep), self.table_word(LinkTable::FIRST_LINK + index))
+            }
+            Op::Shared(word) => self.load_from_vm(I64, word.offset()),
             Op::Parameter(parameter) => self.parameters[parameter as usize],
             _ if op.is_condition() => self.evaluate(node),
             _ => self.values[node.index()].expect("a definition comes before its uses"),
@@ -294,7 +287,7 @@ impl Lowering<'_> {
         let exit = state.filter(|_| !matches!(op, Op::Call(_))).map(|state| self.exit_block(state));
         let exit = || exit.expect("an operation that can fail has a state");
         Some(match *op {
-            Op::Argument(index) => self.argument(index, args[0]),
+            Op::Argument(index) => self.argument(index),
             Op::Load(access) => self.load(access, args),
             Op::Store(access) | Op::Initialize(access) => return self.store(access, args),
             Op::Allocate(size) => self.allocate(size as usize),
@@ -302,11 +295,20 @@ impl Lowering<'_> {
                 let (base, offset) = (self.tagged(args[0]), self.word(offset as u64));
                 self.at.ins().iadd(base, offset)
             }
+            Op::CellWithId => {
+                let id = self.value(args[0]);
+                let wide = self.at.ins().uextend(I64, id);
+                self.cell_with_id(wide)
+            }
             Op::Barrier => return self.barrier(args[0], args[1]),
             Op::IntOp(operator) => self.int_op(operator, args),
             Op::Checked(operator) => self.checked(operator, args[0], args[1], exit()),
             Op::FloatOp(operator) => self.float_op(operator, args),
             Op::ToInt => self.unbox_int(args[0], exit()),
+            Op::AsInt => {
+                let tagged = self.tagged(args[0]);
+                self.at.ins().ireduce(I32, tagged)
+            }
             Op::ToFloat => self.unbox_float(args[0], exit()),
             Op::Truncate => self.truncate(args[0], exit()),
             Op::UnsignedToFloat => {
@@ -329,6 +331,8 @@ impl Lowering<'_> {
                 self.switch_to(next);
                 return None;
             }
+            Op::Bind(choice) => return self.bind(choice, args[0], args[1], exit()),
+            Op::Spend => return self.spend(exit()),
             Op::Poll => return self.poll(*state, exit()),
             Op::Call(kind) => return self.call(kind, args, *state),
             _ => return None,

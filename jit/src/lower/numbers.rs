@@ -5,7 +5,7 @@ use cranelift_codegen::ir::types::{F32, F64, I32, I64};
 use cranelift_codegen::ir::{self as clif, InstBuilder, MemFlagsData};
 use gbc_core::Value;
 
-use super::{Lowering, Service};
+use super::{Helper, Lowering};
 use crate::ir::*;
 
 impl Lowering<'_> {
@@ -109,7 +109,7 @@ impl Lowering<'_> {
         self.at.ins().brif(fits, done, &[truncated.into()], huge, &[]);
         self.cold(huge, |this| {
             let bits = this.bits_of(float);
-            let result = this.service_result(Service::Truncate, &[bits]);
+            let result = this.service_result(Helper::truncate, &[bits]);
             this.jump_with(done, result);
         });
         self.switch_to(done);

@@ -1,12 +1,13 @@
 //! Deoptimisation: rebuilds the interpreter's frames from those of compiled code.
 
-use gbc_core::code::{Compiled, LinkTable};
+use gbc_core::code::{Compiled, InlineFrame, LinkTable};
 use gbc_core::frame::{CompiledFrame, RebuiltFrame};
 use gbc_core::*;
 
-use super::Installed;
-use crate::ir::{Arguments, ExitKind, FrameLayout, Node, Rep, Width};
+use super::{Installed, Origin};
+use crate::ir::{Arguments, ExitKind, FrameLayout, Node, Rep, Site, Width};
 use crate::lower::{Exit, Location};
+use crate::records::{Record, Records};
 
 /// Finishes the call that `record` belongs to, and unlinks it. `result` is that of the call it was making.
 ///
@@ -21,36 +22,38 @@ pub(super) unsafe extern "C" fn exit(
     let (CompiledFrame { caller, site, .. }, compiled) =
         unsafe { (record.read(), vm.compiled_with_table((*record).table)) };
     vm.stack.chain.set(caller);
-    let installed: &Installed = compiled
-        .installed
-        .get()
-        .and_then(|(_, owned)| owned.downcast_ref())
-        .expect("running code is installed");
-    let exit = &installed.exits[&site];
-    let layouts = || std::iter::successors(Some(&*exit.frame), |frame| frame.caller.as_deref());
+    let installed = Installed::of(&compiled);
+    let sites = Records(&installed.sites);
+    let site_at = |site: u32| {
+        let mut record = sites.get(site);
+        (record.read::<Site>().frame(compiled.cells), record)
+    };
+    let frames = || std::iter::successors(Some(site_at(site)), |(frame, _)| frame.caller.map(site_at));
+    let catches =
+        |frame: InlineFrame| frame.code.body().is_some_and(|body| body.catch_at(frame.position).is_some());
+    let (innermost, mut rest) = site_at(site);
+    let (_, exit): (FrameLayout, Option<Exit>) = rest.read();
+    let exit = &exit.expect("code leaves only at an exit");
     let outcome = match exit.kind {
-        ExitKind::Guard | ExitKind::Unreached => {
-            count_failure(vm, compiled, installed, exit);
+        ExitKind::Guard | ExitKind::Unreached | ExitKind::Spent => {
+            count_failure(vm, compiled, site, exit.kind, innermost);
             None
         }
         ExitKind::Throw | ExitKind::AfterCall => Some(result),
     };
-    let catches = |frame: &FrameLayout| {
-        let place = compiled.frames[frame.site as usize];
-        place.code.body().is_some_and(|body| body.catch_at(place.position).is_some())
-    };
-    if outcome == Some(Err(Thrown)) && !layouts().any(catches) {
+    if outcome == Some(Err(Thrown)) && !frames().any(|(frame, _)| catches(frame)) {
         return Err(Thrown);
     }
 
     // The slots keep every value alive, and the lists keep what is made here.
-    let (arrays, mut layouts): (_, Vec<_>) = (List::new(vm), layouts().collect());
+    let (arrays, mut layouts): (_, Vec<_>) = (List::new(vm), frames().collect());
     let mut values = ExitValues { vm, compiled, record, made: Vec::new(), kept: List::new(vm) };
     // SAFETY: the caller's contract.
     let mut words = unsafe { values.make_virtuals(exit).iter().map(|&location| values.read(location)) };
     layouts.reverse();
     // SAFETY: the builder listed the values of each frame in this order.
-    let next_frame = |layout| unsafe { rebuild(vm, compiled, layout, &mut words, arrays) };
+    let next_frame =
+        |(place, mut record): (_, Record)| unsafe { rebuild(vm, place, &record.read(), &mut words, arrays) };
     let frames: Vec<_> = layouts.into_iter().map(next_frame).collect();
     let outcome = match (outcome, words.next()) {
         (Some(Ok(result)), Some(this)) => {
@@ -69,12 +72,11 @@ pub(super) unsafe extern "C" fn exit(
 /// `words` must go on with the values that `layout` describes.
 unsafe fn rebuild(
     vm: &Vm,
-    compiled: Compiled,
+    place: InlineFrame,
     layout: &FrameLayout,
     words: &mut impl Iterator<Item = u64>,
     arrays: List<FixedArray>,
 ) -> RebuiltFrame {
-    let place = compiled.frames[layout.site as usize];
     let mut word = || words.next().expect("an exit has a location for each value");
     // SAFETY: the caller's contract.
     let value = |bits| unsafe { Value::from_bits(bits) };
@@ -113,17 +115,20 @@ unsafe fn rebuild(
 }
 
 /// Code that exits now and then is still better than none, so it goes only when exits keep coming.
-fn count_failure(vm: &Vm, compiled: Compiled, installed: &Installed, exit: &Exit) {
-    let place = compiled.frames[exit.frame.site as usize];
-    let is_new = installed.failed_sites.borrow_mut().insert(exit.frame.site);
-    if is_new && exit.kind == ExitKind::Guard {
-        crate::driver::history(vm).note_failure(place.code, place.position, compiled);
-    }
-    if is_new {
-        crate::log::exit(vm, compiled, exit.kind, place);
+fn count_failure(vm: &Vm, compiled: Compiled, site: u32, kind: ExitKind, place: InlineFrame) {
+    let installed = Installed::of(&compiled);
+    if installed.failed_sites.borrow_mut().insert(site) {
+        // A guard from another run may fail where one from this run's feedback would not.
+        if kind == ExitKind::Guard && matches!(installed.origin, Origin::Compiler(_)) {
+            crate::driver::history(vm).note_failure(place.code, place.position, compiled);
+        }
+        crate::log::exit(vm, compiled, kind, place);
     }
     installed.exits_taken.update(|count| count.saturating_add(1));
-    if installed.exits_taken.get() >= if vm.options.tier == Tier::Jit { 1 } else { 24 } {
+    if kind == ExitKind::Spent
+        || installed.exits_taken.get() >= if vm.options.tier == Tier::Jit { 1 } else { 24 }
+    {
+        installed.is_retired.set(true);
         vm.invalidate(compiled, None);
     }
 }
@@ -143,13 +148,12 @@ impl ExitValues<'_> {
     /// # Safety
     /// The location must belong to the exit that the record is taking.
     unsafe fn read(&self, location: Location) -> u64 {
-        // SAFETY: the caller's contract; a link lies in the code's table.
+        // SAFETY: the caller's contract.
         unsafe {
             match location {
                 Location::Bits(bits) => bits,
                 Location::Link(index) => {
-                    *((self.vm.base() + self.compiled.table.offset(LinkTable::FIRST_LINK + index) as usize)
-                        as *const u64)
+                    self.vm.link(&self.compiled.table, LinkTable::FIRST_LINK + index).get()
                 }
                 Location::Virtual(cell, offset) => {
                     let made = self

@@ -13,7 +13,15 @@ use gbc_core::*;
 macro_rules! helpers {
     ($($name:ident($vm:ident $(, $parameter:ident: $type:ty)* $(; $list:ident)?) $(-> $result:ty)? = $body:expr;)*) => {$(
         helpers!(@one $name($vm $(, $parameter: $type)* $(; $list)?) $(-> $result)? = $body);
-    )*};
+    )*
+        /// A Rust function that machine code calls, with the VM and then one word for each operand.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[expect(non_camel_case_types, reason = "each has the name of its function")]
+        pub enum Helper { $($name,)* bind }
+
+        /// In the order of [`Helper`].
+        pub(super) const ADDRESSES: &[*const ()] = &[$($name as *const (),)* bind as *const ()];
+    };
     (@one $name:ident($vm:ident $(, $parameter:ident: $type:ty)*) $(-> $result:ty)? = $body:expr) => {
         pub extern "C" fn $name($vm: &Vm $(, $parameter: $type)*) $(-> $result)? {
             $body
@@ -26,6 +34,13 @@ macro_rules! helpers {
             $body
         }
     };
+}
+
+/// `ticket` holds the offset of the link table of the calling code, and the number of one of its choices.
+unsafe extern "C" fn bind(vm: &Vm, ticket: u64, value: Value) -> u64 {
+    // SAFETY: that code is running.
+    let compiled = unsafe { vm.compiled_with_table((ticket >> 32) as u32) };
+    crate::aot::bind_choice(vm, compiled, ticket as u32, value).into()
 }
 
 fn done(_: ()) -> Value {
@@ -60,6 +75,7 @@ helpers! {
     runtime(vm, code: Code, op: Variant<RuntimeOp>; args) -> Completion = ops::run(vm, code, op.get(), args);
     coerce_this(vm, value: Value) -> Completion = vm.coerce_this(value);
     new_scope(vm, info: ScopeInfo, parent: Option<Scope>) -> Scope = vm.new_scope(info, parent);
+    set_variable(vm, scope: Scope, slot: u32, value: Value) -> Value = done(scope.set(vm, slot, value));
     clone_scope(vm, scope: Scope) -> Scope = vm.clone_scope(scope);
     get_global(vm, site: &PropertySite, key: Key, or_undefined: u32) -> Completion = site.get_global(vm, key, or_undefined != 0);
     set_global(vm, site: &PropertySite, key: Key, value: Value, strict: u32) -> Completion = site.set_global(vm, key, value, strict != 0).map(done);

@@ -2,72 +2,122 @@
 
 #![allow(unsafe_code)]
 
+pub mod executable;
 mod exit;
-pub mod helpers;
+mod helpers;
 mod memory;
 
+use std::any::Any;
+use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
+use std::fmt;
 
+use gbc_core::code::{Compiled, InlineFrame, LinkTable, MachineCode};
+use gbc_core::{Entry, FixedArray, Value, Vm};
+pub use helpers::Helper;
 pub use memory::CodeMemory;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
-use crate::lower::{Exit, Service};
+use crate::ir::Site;
+use crate::question::managed;
+use crate::records::Records;
 
-/// A Rust function that machine code calls, with the VM and then one word for each operand.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Helper {
-    pub name: &'static str,
-    pub address: usize,
+/// A word of the table that all code shares.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Shared {
+    /// Stands in for a missing argument.
+    Undefined,
+    PreservingStub,
+    Exit,
+    Helper(Helper),
 }
 
-#[macro_export]
-#[doc(hidden)]
-macro_rules! helper {
-    ($name:ident) => {
-        $crate::machine::Helper {
-            name: stringify!($name),
-            address: $crate::machine::helpers::$name as *const () as usize,
+impl Shared {
+    const COUNT: u32 = 3 + helpers::ADDRESSES.len() as u32;
+    /// The offset at which other fixed tables may start.
+    pub const END: u32 = LinkTable::FIXED.start + Self::COUNT * 8;
+
+    pub fn offset(self) -> i32 {
+        let word = match self {
+            Self::Undefined => 0,
+            Self::PreservingStub => 1,
+            Self::Exit => 2,
+            Self::Helper(helper) => 3 + helper as u32,
+        };
+        (LinkTable::FIXED.start + word * 8) as i32
+    }
+
+    /// Fills the table, unless that has been done. `stub` must outlive the VM.
+    pub fn fill(vm: &Vm, stub: usize) {
+        let table = LinkTable::fixed(LinkTable::FIXED.start, Self::COUNT);
+        if vm.link(&table, 0).get() == 0 {
+            let first = [Value::UNDEFINED.bits(), stub as u64, exit::exit as *const () as u64];
+            let words = first.into_iter().chain(helpers::ADDRESSES.iter().map(|&address| address as u64));
+            (0..).zip(words).for_each(|(word, bits)| vm.link(&table, word).set(bits));
         }
-    };
+    }
+}
+
+impl fmt::Display for Shared {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if let Self::Helper(helper) = self { write!(f, "{helper:?}") } else { write!(f, "{self:?}") }
+    }
+}
+
+/// Where machine code is.
+pub enum Origin {
+    Compiler(CodeMemory),
+    /// In the executable, with the contract that says how to bind its links.
+    Image {
+        code: &'static [u8],
+        contract: Records<'static>,
+    },
 }
 
 /// What installed code owns.
 pub struct Installed {
-    _memory: CodeMemory,
-    exits: FxHashMap<u32, Exit>,
+    pub origin: Origin,
+    sites: Cow<'static, [u8]>,
     exits_taken: Cell<u32>,
     failed_sites: RefCell<FxHashSet<u32>>,
+    /// Whether it was taken out of use for its exits, and not for a broken assumption.
+    pub is_retired: Cell<bool>,
 }
 
 impl Installed {
-    pub fn seal(
-        memory: CodeMemory,
-        exits: FxHashMap<u32, Exit>,
-    ) -> (gbc_core::Entry, Box<dyn std::any::Any>) {
-        // SAFETY: the memory holds a function that was lowered with this signature, and outlives the entry.
-        let entry = unsafe { std::mem::transmute::<usize, gbc_core::Entry>(memory.address()) };
-        (
-            entry,
-            Box::new(Self {
-                _memory: memory,
-                exits,
-                exits_taken: Cell::new(0),
-                failed_sites: RefCell::default(),
-            }),
-        )
+    pub fn new(origin: Origin, sites: Cow<'static, [u8]>) -> Box<Self> {
+        let (exits_taken, failed_sites, is_retired) = Default::default();
+        Box::new(Self { origin, sites, exits_taken, failed_sites, is_retired })
+    }
+
+    /// Panics unless the code has been installed.
+    pub fn of(compiled: &Compiled) -> &Self {
+        let machine = compiled.machine.get().and_then(|machine| (&**machine as &dyn Any).downcast_ref());
+        machine.expect("running code is installed")
+    }
+
+    pub fn address(&self) -> usize {
+        match &self.origin {
+            Origin::Compiler(memory) => memory.address(),
+            Origin::Image { code, .. } => code.as_ptr().addr(),
+        }
     }
 }
 
-pub fn service_address(service: Service) -> usize {
-    let helper = match service {
-        Service::PreservingStub => return crate::backend::preserving_stub_address(),
-        Service::Exit => return exit::exit as *const () as usize,
-        Service::Poll => helper!(poll),
-        Service::Allocate => helper!(allocate),
-        Service::Barrier => helper!(barrier),
-        Service::Flatten => helper!(flatten),
-        Service::Truncate => helper!(truncate),
-        Service::StrictEqual => helper!(strictly_equal),
-    };
-    helper.address
+impl Site {
+    fn frame(self, cells: FixedArray) -> InlineFrame {
+        let code = managed(cells.get(self.code as usize)).expect("a function is bound before its code runs");
+        InlineFrame { code, position: self.position, caller: self.caller }
+    }
+}
+
+impl MachineCode for Installed {
+    fn entry(&self) -> Entry {
+        // SAFETY: a function that was lowered with this signature starts there, and lives as long as this does.
+        unsafe { std::mem::transmute::<usize, Entry>(self.address()) }
+    }
+
+    fn frame(&self, cells: FixedArray, site: u32) -> InlineFrame {
+        Records(&self.sites).get(site).read::<Site>().frame(cells)
+    }
 }

@@ -226,7 +226,8 @@ impl Pass<'_> {
             self.fresh = matches!(op, Op::Allocate(_)).then_some(node);
         }
         let version = match op {
-            Op::Guard(expected) => {
+            Op::Guard(_) | Op::Bind(_) => {
+                let expected = op != Op::Guard(false);
                 let is_new = self.value_of(args[0]) != Some(expected);
                 if is_new {
                     self.learn(args[0], expected);
@@ -241,7 +242,7 @@ impl Pass<'_> {
                 self.remember_store(access, &args);
                 return true;
             }
-            Op::Allocate(_) | Op::Poll | Op::Call(_) => {
+            Op::Allocate(_) | Op::Spend | Op::Poll | Op::Call(_) => {
                 self.clobber(op.writes());
                 return true;
             }

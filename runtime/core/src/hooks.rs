@@ -2,10 +2,10 @@
 
 use gbc_bytecode::{DynamicSource, Phase, Profile, VerifiedModule};
 
-use crate::code::Position;
+use crate::code::{Position, Temperature};
 use crate::frame::RebuiltFrame;
 use crate::{
-    Blueprint, Closure, CodeUnit, Completion, Coroutine, Data, Entry, ErrorKind, Extension, Gc, Header,
+    Blueprint, Code, CodeUnit, Completion, Coroutine, Data, Entry, ErrorKind, Extension, Gc, Header,
     Intrinsic, JsString, Object, ResumeMode, Scope, Suspension, Value, Vm,
 };
 
@@ -60,8 +60,8 @@ pub struct Interpreter {
 pub type Place = (Position, Option<Scope>);
 
 pub struct Optimizer {
-    /// Hears that a function is hot at its start, or at a place within it.
-    pub on_hot: fn(&Vm, Closure, Option<Place>),
+    /// Hears that a function is in much use at its start, or at a place within it.
+    pub report: fn(&Vm, Code, Option<Place>, Temperature),
     /// Installs finished code, after [`Interrupt::COMPILED`](crate::Interrupt::COMPILED).
     pub install: fn(&Vm),
     /// Gives up the code that is being compiled, which keeps what it refers to alive.

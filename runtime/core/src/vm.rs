@@ -30,11 +30,23 @@ pub enum Tier {
     Jit,
 }
 
+/// The part that a VM plays in ahead-of-time compilation.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum AheadOfTime {
+    #[default]
+    Off,
+    /// It notes what is worth compiling, and compiles in the foreground so that runs repeat exactly.
+    Training,
+    /// It uses the machine code in its own executable.
+    Running,
+}
+
 #[derive(Clone, Copy, Debug, Default)]
 pub struct VmOptions {
     pub heap: HeapOptions,
     pub profile: Profile,
     pub tier: Tier,
+    pub ahead_of_time: AheadOfTime,
     pub jit_log: bool,
     /// Names compiled code in `/tmp/perf-PID.map`.
     pub perf_map: bool,

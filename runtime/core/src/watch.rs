@@ -27,6 +27,8 @@ pub enum Protector {
 
 impl Protector {
     pub const COUNT: usize = Self::Buffers as usize + 1;
+    pub const ALL: [Self; Self::COUNT] =
+        [Self::Holes, Self::ArrayIteration, Self::ArraySpecies, Self::Promise, Self::RegExp, Self::Buffers];
 
     /// Whether a change to `key` of `object`, or to its prototype if `key` is `None`, breaks the fact.
     fn is_broken_by(self, vm: &Vm, object: Intrinsic, key: Option<Key>) -> bool {
@@ -194,12 +196,8 @@ impl Vm {
             }
         }
         if let Some(intrinsic) = object.intrinsic() {
-            use Protector::*;
             let broken = |protector: &Protector| protector.is_broken_by(self, intrinsic, key);
-            [Holes, ArrayIteration, ArraySpecies, Promise, RegExp]
-                .into_iter()
-                .filter(broken)
-                .for_each(|protector| self.break_protector(protector));
+            Protector::ALL.into_iter().filter(broken).for_each(|protector| self.break_protector(protector));
         }
     }
 

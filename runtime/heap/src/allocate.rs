@@ -97,6 +97,7 @@ pub struct Heap {
     stress_countdown: Cell<u64>,
     pub(crate) entered: Cell<bool>,
     pub(crate) collecting: Cell<bool>,
+    is_paused: Cell<bool>,
     collect: fn(&Heap, Collection),
 }
 
@@ -130,6 +131,7 @@ impl Heap {
             stress_countdown: Cell::new(1),
             entered: Cell::new(false),
             collecting: Cell::new(false),
+            is_paused: Cell::new(false),
             collect,
         }
     }
@@ -170,10 +172,18 @@ impl Heap {
 
     fn make_room(&self, size: usize) -> bool {
         let fits = || size <= self.limit().saturating_sub(self.old_bytes.get() + self.young_bytes.get());
-        if !fits() && size <= self.limit() {
+        if !fits() && size <= self.limit() && !self.is_paused.get() {
             (self.collect)(self, Collection::Full);
         }
         fits()
+    }
+
+    /// Puts off any collection until `body`, which must allocate little, has returned.
+    pub fn without_collecting<R>(&self, body: impl FnOnce() -> R) -> R {
+        let was_paused = self.is_paused.replace(true);
+        let result = body();
+        self.is_paused.set(was_paused);
+        result
     }
 
     /// Counts memory that a cell owns outside the heap towards the next collection.
@@ -259,7 +269,7 @@ impl Heap {
     #[cold]
     #[inline(never)]
     pub fn reserve_slow(&self, size: usize) -> usize {
-        if let Some(collection) = self.due().filter(|_| self.entered.get()) {
+        if let Some(collection) = self.due().filter(|_| self.entered.get() && !self.is_paused.get()) {
             (self.collect)(self, collection);
         }
         self.reserve_without_collecting(size)

@@ -187,7 +187,8 @@ impl PropertySite {
         // The first store to a dictionary's slot must be reported; later ones can be cached.
         let is_first = |object: Object| {
             object.shape().find(key).is_some_and(|slot| {
-                slot.attributes.contains(Attributes::WRITABLE) && !plan::is_freely_writable(object, slot)
+                slot.attributes.contains(Attributes::WRITABLE)
+                    && !plan::is_freely_writable(object.shape(), slot)
             })
         };
         let entry = match object.is_some_and(is_first) {
@@ -221,7 +222,7 @@ impl PropertySite {
     #[inline(never)]
     pub fn define(&self, vm: &Vm, receiver: Value, key: Key, value: Value) -> Completion<()> {
         let object = receiver.expect_object(vm)?;
-        if self.store(vm, object, key, value, || plan::define(vm, object, key)) {
+        if self.store(vm, object, key, value, || plan::define(vm, plan::Subject::of(vm, object, key), key)) {
             Ok(())
         } else {
             object.define_field(vm, key, value)
@@ -240,7 +241,7 @@ impl PropertySite {
         }
         let (object, slot) = private_slot(vm, receiver, key, "read")?;
         if !self.is_megamorphic() {
-            self.learn(vm, key, plan::own_entry(object, slot));
+            self.learn(vm, key, plan::own_entry(object.shape(), slot));
         }
         Ok(object.slot(slot.index))
     }
@@ -255,8 +256,8 @@ impl PropertySite {
         }
         let (object, slot) = private_slot(vm, receiver, key, "write")?;
         object.replace_named(vm, key, slot, value);
-        if plan::is_freely_writable(object, slot) {
-            self.learn(vm, key, plan::own_entry(object, slot));
+        if let Some(entry) = plan::set_private(object.shape(), slot) {
+            self.learn(vm, key, Some(entry));
         }
         Ok(())
     }
@@ -268,9 +269,7 @@ impl PropertySite {
         if object.shape().find(key).is_some() {
             return Err(vm.type_error(format_args!("Cannot initialize {key} twice on the same object")));
         }
-        if !self.store(vm, object, key, value, || {
-            plan::add(vm, object, key, Attributes::WRITABLE, Growth::Named, vm.permanent_watch())
-        }) {
+        if !self.store(vm, object, key, value, || plan::define_private(vm, object.shape(), key)) {
             object.put_private(vm, key, value);
         }
         Ok(())

@@ -86,7 +86,7 @@ impl PropertySite {
             None if strict && !vm.global().has_property(vm, key)? => return Err(vm.not_defined(key)),
             None => Value::from(vm.global()).set_uncached(vm, key, value, strict)?,
         }
-        self.cache_global(vm, key, plan::is_freely_writable);
+        self.cache_global(vm, key, |holder, slot| plan::is_freely_writable(holder.shape(), slot));
         Ok(())
     }
 }

@@ -1,12 +1,23 @@
 //! A function's private, tunable copy of its bytecode, made at its first call.
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 
 use gbc_bytecode::{Constant, Instruction};
 
 use super::Compiled;
 use crate::frame::Stream;
 use crate::*;
+
+/// After this many calls, a function is worth binding to machine code that exists already.
+const WARM_CALLS: u32 = 16;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Temperature {
+    /// Worth machine code that was compiled ahead of time.
+    Warm,
+    /// Worth compiling.
+    Hot,
+}
 
 /// The offset of an instruction in its [`Stream`], in words.
 pub type Position = u32;
@@ -36,6 +47,8 @@ traced! {
         pub resumptions: Cell<u16>,
         /// All the heat that the function has been given, less what was taken away unused.
         pub(super) heat_given: Cell<u32>,
+        /// Identifies its code in any program, once that has been needed.
+        pub digest: OnceCell<u128>,
     }
 }
 
@@ -104,6 +117,7 @@ impl Vm {
             invalidations: 0.into(),
             resumptions: 0.into(),
             heat_given: 0.into(),
+            digest: OnceCell::new(),
         });
         bodies.0.borrow_mut_adding([body]).push(body);
         code.body.set(Some(body));
@@ -131,16 +145,33 @@ impl Vm {
         })
     }
 
-    /// Starts a function's countdown to being compiled, which is longer each time that did not last.
+    /// Starts a function's countdown to its next report, which is longer each time that machine code did not last.
     pub fn reheat(&self, code: Code) {
         let Some(body) = code.body().filter(|body| body.compiled_at(None).is_none()) else { return };
-        let first = match self.options.tier {
+        let heat = match self.temperature(code) {
+            Temperature::Warm => (code.call_count() * 2).clamp(WARM_CALLS, self.hot_calls(body)),
+            Temperature::Hot => self.hot_calls(body) << body.invalidations.get().saturating_sub(1).min(8),
+        };
+        code.set_heat(heat as i32);
+    }
+
+    fn hot_calls(&self, body: Gc<Managed<Body>>) -> u32 {
+        match self.options.tier {
             Tier::Jit => 2,
             // Compiling costs in proportion to size, and so, more or less, does each call.
-            Tier::Auto => 300 + body.stream.len().min(4000) as i32 / 2,
+            Tier::Auto => 300 + body.stream.len().min(4000) as u32 / 2,
             Tier::Interpreter => 10_000,
-        };
-        code.set_heat(first << body.invalidations.get().saturating_sub(1).min(8));
+        }
+    }
+
+    /// What a function is when its countdown ends.
+    pub fn temperature(&self, code: Code) -> Temperature {
+        let is_early = |body| code.call_count() < self.hot_calls(body) && self.options.tier == Tier::Auto;
+        if self.options.ahead_of_time != AheadOfTime::Off && code.body().is_some_and(is_early) {
+            Temperature::Warm
+        } else {
+            Temperature::Hot
+        }
     }
 
     /// Empties every cache and drops all machine code.

@@ -7,9 +7,9 @@ mod function;
 mod scope_info;
 mod unit;
 
-pub use body::{Body, Catch, Position};
+pub use body::{Body, Catch, Position, Temperature};
 pub(crate) use compiled::LinkArena;
-pub use compiled::{Compiled, CompiledData, InlineFrame, LinkTable};
+pub use compiled::{Compiled, CompiledData, InlineFrame, LinkTable, MachineCode};
 pub use feedback::{Receivers, Seen};
 pub use function::{Code, CodeData};
 pub use scope_info::{ScopeInfo, ScopeInfoData};

@@ -56,7 +56,7 @@ pub struct CompiledFrame {
     pub caller: usize,
     /// The offset of its link table from the VM.
     pub table: u32,
-    /// An index into its `frames`.
+    /// Says where in the code it is.
     pub site: u32,
 }
 
@@ -191,11 +191,15 @@ impl Vm {
             let interpreted =
                 link.ok().map(|frame| (frame.closure.code(), frame.pc.get().position(frame.closure.code())));
             let compiled = link.err().into_iter().flat_map(|(compiled, site)| {
-                let frame = move |index: u32| compiled.frames.get(index as usize).copied();
-                std::iter::successors(frame(site), move |inner| frame(inner.caller?))
+                std::iter::successors(compiled.frame(site), move |inner| compiled.frame(inner.caller?))
             });
             interpreted.into_iter().chain(compiled.map(|frame| (frame.code, frame.position)))
         })
+    }
+
+    /// Whether a call that `compiled` has made is in progress.
+    pub fn is_running(&self, compiled: Compiled) -> bool {
+        self.stack.links(self).any(|link| link.is_err_and(|(running, _)| running == compiled))
     }
 
     /// # Safety
@@ -207,7 +211,8 @@ impl Vm {
         }
     }
 
-    pub(crate) fn link(&self, table: &LinkTable, word: u32) -> &Cell<u64> {
+    #[inline]
+    pub fn link(&self, table: &LinkTable, word: u32) -> &Cell<u64> {
         // SAFETY: the table lies in this VM's link area, which is used for nothing else.
         unsafe { &*((self.base() + table.offset(word) as usize) as *const Cell<u64>) }
     }

@@ -134,7 +134,7 @@ impl Stream {
         Self { words: copy, positions, sites }
     }
 
-    pub(crate) fn address(&self) -> usize {
+    pub fn address(&self) -> usize {
         self.words.start() as usize
     }
 
@@ -275,6 +275,13 @@ impl Pc {
         let offset = items.0.as_ptr() as usize - self.0 as usize;
         // SAFETY: the packer wrote this many items there.
         unsafe { std::slice::from_raw_parts(self.0.byte_add(offset).cast(), self.head().count.get().into()) }
+    }
+
+    /// The fields of a `NewObject`, and none for another instruction.
+    pub(crate) fn fields<'a>(self) -> &'a [operands::FieldItem] {
+        let Op::NewObject(op) = self.op() else { return &[] };
+        // SAFETY: the list is that of this instruction.
+        unsafe { self.items(&op.fields) }
     }
 
     /// The next instruction.

@@ -29,6 +29,17 @@ pub enum Action {
     AddOutline,
 }
 
+impl Action {
+    /// The slot at this offset that it reads or writes.
+    #[inline]
+    pub fn location(self, offset: u32) -> Location {
+        match self {
+            Self::Inline | Self::HeldInline | Self::AddInline => Location::Inline(offset),
+            _ => Location::Outline(offset),
+        }
+    }
+}
+
 /// An entry is made for one kind of access, and only used for that kind.
 #[derive(Clone, Copy, PartialEq)]
 #[repr(C)]
@@ -108,10 +119,7 @@ impl CacheEntry {
 
     /// The slot that the action reads or writes.
     pub fn location(self) -> Location {
-        match self.action() {
-            Action::Inline | Action::HeldInline | Action::AddInline => Location::Inline(self.offset()),
-            _ => Location::Outline(self.offset()),
-        }
+        self.action().location(self.offset())
     }
 
     pub fn target(self, vm: &Vm) -> Option<Value> {

@@ -49,8 +49,7 @@ impl Object {
     /// The slot of an own property that is not an index or the `length` of an array.
     #[inline]
     pub fn own_slot(self, vm: &Vm, key: Key) -> Option<Slot> {
-        if self.is_untouched_function() && [vm.names.length, vm.names.name, vm.names.prototype].contains(&key)
-        {
+        if self.shape().will_gain(vm, key) {
             self.materialize_function(vm);
         }
         let slot = self.shape().find(key)?;

@@ -155,6 +155,12 @@ impl ShapeData {
         self.has(ShapeFlags::LAZY_FUNCTION)
     }
 
+    /// Whether `key` is one of the properties that a function of this shape has yet to be given.
+    #[inline]
+    pub(crate) fn will_gain(&self, vm: &Vm, key: Key) -> bool {
+        self.is_lazy_function() && [vm.names.length, vm.names.name, vm.names.prototype].contains(&key)
+    }
+
     #[inline(always)]
     pub fn has_prototype_slot(&self) -> bool {
         self.has(ShapeFlags::PROTOTYPE_SLOT)
@@ -403,7 +409,7 @@ impl Vm {
         });
         match family.instances_made.get() {
             u8::MAX => root,
-            SAMPLE => self.settled_instance_shape(prototype),
+            SAMPLE => self.settled_instance_shape(prototype, 0),
             made => {
                 family.instances_made.set(made + 1);
                 root
@@ -411,9 +417,10 @@ impl Vm {
         }
     }
 
-    /// [`Vm::instance_shape`], with its number of inline slots fixed from now on.
+    /// [`Vm::instance_shape`], with its number of inline slots fixed from now on. If that happens now, it has
+    /// at least `wanted`.
     #[inline(never)]
-    pub fn settled_instance_shape(&self, prototype: Object) -> Shape {
+    pub fn settled_instance_shape(&self, prototype: Object, wanted: u32) -> Shape {
         let family = prototype.family(self);
         let root = family.instances.get().unwrap_or_else(|| self.instance_shape(prototype));
         if family.instances_made.replace(u8::MAX) != u8::MAX {
@@ -428,7 +435,7 @@ impl Vm {
                 next += 1;
             }
             let needed = tree.iter().map(|shape| shape.slot_count()).max().unwrap_or(0);
-            let capacity = needed.max(2).next_multiple_of(2).min(root.inline_capacity());
+            let capacity = needed.max(wanted).max(2).next_multiple_of(2).min(root.inline_capacity());
             tree.iter().for_each(|shape| shape.inline_capacity.set(capacity as u16));
         }
         root

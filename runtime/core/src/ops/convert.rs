@@ -64,6 +64,12 @@ impl Vm {
 }
 
 impl Value {
+    /// The key that a symbol or an interned string is.
+    #[inline]
+    pub fn as_key(self, vm: &Vm) -> Option<Key> {
+        let interned = self.as_string().filter(|string| string.is_interned());
+        interned.map(|string| string.to_key(vm)).or_else(|| self.as_symbol().map(Key::from))
+    }
     #[inline(always)]
     pub fn type_of(self) -> TypeName {
         match self.as_cell().map(Kind::of) {

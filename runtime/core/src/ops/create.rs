@@ -3,7 +3,7 @@
 use gbc_bytecode::{FunctionIndex, FunctionKind, StringIndex};
 
 use crate::code::CodeData;
-use crate::frame::operands::{CellSite, NewFunction, NewRegExp};
+use crate::frame::operands::*;
 use crate::heap::cache_entry::remember_if_young;
 use crate::*;
 
@@ -28,10 +28,32 @@ impl Vm {
         cell.ok().and_then(Gc::downcast::<CodeData>).expect("the site holds a function")
     }
 
-    /// The shape of a `NewObject` instruction's objects.
+    /// The shape of the objects that a `NewObject` instruction of `code` makes.
     #[inline(always)]
-    pub fn site_shape(&self, site: &CellSite, make: impl FnOnce() -> Shape) -> Shape {
-        cached(self, site, || Ok(make().erase())).ok().and_then(Gc::downcast).expect("the site holds a shape")
+    pub fn site_shape(&self, code: impl FnOnce() -> Code, op: &NewObject, fields: &[FieldItem]) -> Shape {
+        let make = || {
+            let unit = code().unit;
+            let keys = fields.iter().map(|field| unit.key(self, StringIndex(field.name)));
+            Ok(self.literal_shape(keys, op.spare).erase())
+        };
+        cached(self, &op.site, make).ok().and_then(Gc::downcast).expect("the site holds a shape")
+    }
+
+    /// The key, scope, function or shape that an instruction of `code`, which has a body, stands for.
+    pub fn operand_cell(&self, code: Code, instruction: u32) -> Option<Value> {
+        let pc = code.body()?.stream.pc(instruction);
+        Some(match pc.op() {
+            Op::GetProp(GetProp { name, .. })
+            | Op::SetProp(SetProp { name, .. })
+            | Op::DefineProp(DefineProp { name, .. })
+            | Op::GetGlobal(GetGlobal { name, .. })
+            | Op::SetGlobal(SetGlobal { name, .. }) => name.get(self).pack(),
+            Op::PushScope(op) => op.scope.get(self).pack(),
+            Op::NewFunction(op) => self.inner_code(|| code, op).pack(),
+            Op::NewClass(op) => self.unit_code(code.unit, FunctionIndex(op.function)).pack(),
+            Op::NewObject(op) => self.site_shape(|| code, op, pc.fields()).pack(),
+            _ => return None,
+        })
     }
 
     /// The `NewRegExp` instruction.
