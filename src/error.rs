@@ -35,6 +35,9 @@ pub enum Error {
     /// An [`InterruptHandle`](crate::InterruptHandle) stopped the call.
     #[error("the script was interrupted")]
     Interrupted,
+    /// The program called `process.exit`, or ended with a `process.exitCode` other than zero.
+    #[error("the program exited with code {0}")]
+    Exit(i32),
     /// The source given to [`Module::compile`](crate::Module::compile) is not valid.
     #[error(transparent)]
     Syntax(#[from] Diagnostic),
@@ -78,7 +81,7 @@ impl Error {
     }
 
     pub(crate) fn is_termination(&self) -> bool {
-        matches!(self, Self::Timeout | Self::Interrupted | Self::OutOfMemory)
+        matches!(self, Self::Timeout | Self::Interrupted | Self::OutOfMemory | Self::Exit(_))
     }
 
     pub(crate) fn kind(&self) -> ErrorKind {

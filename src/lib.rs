@@ -33,6 +33,7 @@ pub use gbc_bytecode::{Compat, Goal, LoadError, Preprocessors, Profile};
 pub use gbc_core::Tier;
 pub use gbc_frontend::{CompileOptions, Diagnostic};
 pub use gbc_host::Level;
+pub use gbc_host::permissions::{Denied, Grant, Links, Permissions};
 pub use gbc_modules::{FileAccess, ImportMap, ModuleError};
 pub use module::Module;
 pub use value::Value;

@@ -4,11 +4,12 @@ use std::fmt;
 use std::rc::{Rc, Weak};
 
 use gbc_core::{self as js, Completion, Vm};
+use gbc_host::Root;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::convert::{from_js, to_arguments, to_js};
-use crate::engine::{Root, Shared};
+use crate::engine::Shared;
 use crate::{Error, Result};
 
 /// A JavaScript value, which the collector keeps for as long as a clone of this handle exists.

@@ -4,6 +4,7 @@ mod bundle;
 mod config;
 mod disasm;
 mod options;
+mod permissions;
 mod report;
 mod run;
 mod verify;

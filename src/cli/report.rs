@@ -13,6 +13,8 @@ pub enum Failure {
     Error(String),
     /// The program ran out of time or memory.
     Limit(String),
+    /// The program chose its exit code.
+    Exit(i32),
     /// Errors that have been printed already.
     Reported,
 }
@@ -36,6 +38,7 @@ impl Failure {
                 error(message);
                 3
             }
+            Self::Exit(code) => code as u8,
             Self::Reported => 1,
         };
         ExitCode::from(code)

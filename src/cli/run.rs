@@ -11,6 +11,7 @@ use gbc_modules::MAX_SOURCE_BYTES;
 
 use super::config::ConfigArguments;
 use super::options::CompilerArguments;
+use super::permissions::PermissionArguments;
 use super::report::{self, Failure};
 
 #[derive(clap::Args)]
@@ -56,6 +57,8 @@ pub struct Arguments {
     #[arg(long)]
     test262: bool,
     #[command(flatten)]
+    permissions: PermissionArguments,
+    #[command(flatten)]
     config: ConfigArguments,
     #[command(flatten)]
     compiler: CompilerArguments,
@@ -100,6 +103,7 @@ pub fn execute(arguments: Arguments) -> Result<(), Failure> {
     // The process is about to end, which frees the heap at no cost.
     std::mem::forget(engine);
     result.map(drop).map_err(|error| match error {
+        Error::Exit(code) => Failure::Exit(code),
         Error::Timeout => Failure::Limit(format!("{error}\nhelp: raise --timeout")),
         Error::OutOfMemory if arguments.max_memory.is_some() => {
             Failure::Limit(format!("{error}\nhelp: raise --max-memory"))
@@ -129,6 +133,8 @@ impl Arguments {
             .files(self.module_root.clone().map_or(FileAccess::Anywhere, FileAccess::Below))
             .prefer_bytecode(self.prefer_bytecode)
             .import_map(self.import_map.as_ref().map(ImportMap::read).transpose()?.unwrap_or_default())
+            .server_runtime((!self.test262).then(|| self.permissions.permissions()))
+            .arguments(self.program[1..].iter().map(|argument| argument.to_string_lossy()))
             .standard_console()
             .on_warning(|warning| report::note(warning))
             .expose_gc(self.expose_gc)

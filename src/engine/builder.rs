@@ -1,11 +1,12 @@
 //! The options of an engine.
 
 use std::io::Write;
+use std::path::Path;
 use std::rc::{Rc, Weak};
 use std::time::Duration;
 
 use gbc_bytecode::{DynamicSource, VerifiedModule};
-use gbc_core::{COMPILER_STACK, Hooks, OwnedVm, VmOptions};
+use gbc_core::{COMPILER_STACK, Completion, Extension, Hooks, OwnedVm, Vm, VmOptions};
 use gbc_frontend::on_foreign_stack;
 use gbc_modules::{Compile, ModuleOptions, ResolveOptions};
 
@@ -13,16 +14,20 @@ use super::limits::Limits;
 use super::{Engine, Shared};
 use crate::*;
 
+/// The first is left out unless the engine has the server runtime.
+static EXTENSIONS: &[&[Extension]] = &[
+    gbc_library::EXTENSIONS,
+    #[cfg(feature = "temporal")]
+    gbc_temporal::EXTENSIONS,
+    #[cfg(feature = "intl")]
+    gbc_intl::EXTENSIONS,
+    #[cfg(all(feature = "intl", feature = "temporal"))]
+    gbc_intl::TEMPORAL_EXTENSIONS,
+];
+
 static HOOKS: Hooks = Hooks {
     library: &gbc_builtins::LIBRARY,
-    extensions: &[
-        #[cfg(feature = "temporal")]
-        gbc_temporal::EXTENSIONS,
-        #[cfg(feature = "intl")]
-        gbc_intl::EXTENSIONS,
-        #[cfg(all(feature = "intl", feature = "temporal"))]
-        gbc_intl::TEMPORAL_EXTENSIONS,
-    ],
+    extensions: EXTENSIONS,
     loader: &gbc_modules::LOADER,
     interpreter: &gbc_interp::INTERPRETER,
     optimizer: Some(&gbc_optimizer::OPTIMIZER),
@@ -42,6 +47,8 @@ pub struct Builder {
     timeout: Option<Duration>,
     console: Option<Box<ConsoleSink>>,
     on_warning: Option<Box<WarningListener>>,
+    permissions: Option<Permissions>,
+    arguments: Vec<String>,
     skips_optimizer: bool,
     exposes_gc: bool,
     is_for_test262: bool,
@@ -99,6 +106,20 @@ impl Builder {
     /// The kind of code that the `run_` methods take an entry for, instead of detecting it.
     pub fn entry_goal(mut self, goal: impl Into<Option<Goal>>) -> Self {
         self.entry_goal = goal.into();
+        self
+    }
+
+    /// Adds the web APIs, timers, `process` and the `node:` modules, with what they may touch.
+    ///
+    /// Whatever the permissions, a script can then use the standard streams and listen for signals.
+    pub fn server_runtime(mut self, permissions: impl Into<Option<Permissions>>) -> Self {
+        self.permissions = permissions.into();
+        self
+    }
+
+    /// What follows the executable and the entry in `process.argv`.
+    pub fn arguments(mut self, arguments: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.arguments = arguments.into_iter().map(Into::into).collect();
         self
     }
 
@@ -164,7 +185,9 @@ impl Builder {
 
     /// Makes the engine.
     pub fn build(self) -> Result<Engine> {
-        let vm = OwnedVm::new(self.vm, HOOKS).map_err(Error::System)?;
+        let has_runtime = self.permissions.is_some();
+        let hooks = Hooks { extensions: &EXTENSIONS[usize::from(!has_runtime)..], ..HOOKS };
+        let vm = OwnedVm::new(self.vm, hooks).map_err(Error::System)?;
         let options = CompileOptions {
             profile: self.vm.profile,
             goal: None,
@@ -175,11 +198,18 @@ impl Builder {
             compile: compiler(options, self.on_warning),
             parse_json: gbc_builtins::json::parse_json,
             resolution: self.resolution,
+            built_ins: has_runtime.then_some(&gbc_library::BUILT_INS),
+            check_read: has_runtime.then_some(check_read),
         };
         vm.enter(|vm| gbc_modules::configure(vm, modules))?;
         let limits = Limits::new(vm.interrupt_handle(), self.timeout);
         let engine = Rc::new(Shared::new(vm, limits, self.entry_goal, self.is_for_test262));
+        engine.event_loop.set_owner(Rc::<Shared>::downgrade(&engine));
         engine.set_up(|vm| {
+            if let Some(permissions) = self.permissions {
+                permissions.install(vm);
+                gbc_host::Arguments::install(vm, self.arguments);
+            }
             gbc_host::install_microtasks(vm);
             if let Some(sink) = self.console {
                 gbc_host::install_console(vm, guarded(Rc::downgrade(&engine), sink));
@@ -193,6 +223,10 @@ impl Builder {
         });
         Ok(Engine(engine))
     }
+}
+
+fn check_read(vm: &Vm, file: &Path) -> Completion<()> {
+    Permissions::of(vm).check_read(file, Links::Follow).map_err(|denied| denied.throw(vm))
 }
 
 fn guarded(engine: Weak<Shared>, sink: Box<ConsoleSink>) -> gbc_host::Sink {

@@ -1,4 +1,4 @@
-//! Runs jobs, and the futures of async host functions, until a promise settles or nothing is left.
+//! Runs jobs, timers, I/O and the futures of async host functions, until a promise settles or nothing is left.
 
 use std::cell::RefCell;
 use std::future::poll_fn;
@@ -12,6 +12,7 @@ use futures_util::stream::FuturesUnordered;
 use futures_util::task::AtomicWaker;
 use gbc_builtins::binary::expire_waiters;
 use gbc_core::{self as js, Completion, Continuation, Item, Promise, PromiseState, Reaction, Vm};
+use gbc_host::event_loop::{checkpoint, notify, report};
 
 use super::Shared;
 use super::timer::Timer;
@@ -86,6 +87,10 @@ fn outcome(vm: &Vm, value: js::Value) -> Completion<Option<js::Value>> {
     }
 }
 
+fn is_pending(value: js::Value) -> bool {
+    value.data::<Promise>().is_some_and(|promise| promise.state() == PromiseState::Pending)
+}
+
 impl Shared {
     pub fn block_on<T>(&self, future: impl Future<Output = Result<T>>) -> Result<T> {
         if self.is_entered() || self.tasks.are_running() {
@@ -135,23 +140,58 @@ impl Shared {
         .await
     }
 
+    /// Runs the main program to its end, and tells `process` of that.
+    pub(super) async fn run_main(self: &Rc<Self>, evaluation: &Value) -> Result<()> {
+        self.has_reported_main.set(false);
+        let is_stalled = loop {
+            let is_stalled = match self.run_until_idle(Some(evaluation)).await {
+                Err(Error::Stalled) => true,
+                result => result.map(|()| false)?,
+            };
+            self.event_loop.call(|vm| notify(vm, "beforeExit", &[]).map(drop));
+            self.take_failure()?;
+            if !self.event_loop.is_alive() {
+                break is_stalled && self.enter(|vm| Ok(is_pending(evaluation.root.get(vm))))?;
+            }
+        };
+        let code = self.enter(|vm| notify(vm, "end", &[is_stalled.into()])?.to_int32(vm))?;
+        match code {
+            _ if is_stalled => Err(Error::Stalled),
+            0 => Ok(()),
+            code => Err(Error::Exit(code)),
+        }
+    }
+
     /// Fails as soon as `evaluation` or an unhandled promise is rejected, and at the end if `evaluation` is pending.
     pub(super) async fn run_until_idle(self: &Rc<Self>, evaluation: Option<&Value>) -> Result<()> {
         let _limit = self.limits.start()?;
-        let is_evaluated =
-            |vm: &Vm| evaluation.map_or(Ok(true), |it| Ok(outcome(vm, it.root.get(vm))?.is_some()));
-        let turn = |vm: &Vm| {
-            is_evaluated(vm)?;
-            vm.run_jobs()?;
-            is_evaluated(vm)?;
-            let mut rejections = std::iter::from_fn(|| vm.take_unhandled_rejection());
-            let rejected = rejections.find(|_| !self.ignores_rejections);
-            rejected.map(|promise| self.exception(vm, promise.result())).transpose()
+        let watch = |vm: &Vm| {
+            let Some(value) = evaluation.map(|it| it.root.get(vm)) else { return Ok(()) };
+            if self.has_reported_main.get() {
+                return Ok(());
+            }
+            outcome(vm, value).map(drop).or_else(|thrown| {
+                report(vm, thrown).inspect(|()| self.has_reported_main.set(true))
+            })
         };
-        if let Some(exception) = self.drive(|| self.enter(turn)).await? {
-            return Err(Error::UnhandledRejection(exception));
-        }
-        if self.enter(is_evaluated)? { Ok(()) } else { Err(Error::Stalled) }
+        // A module runs within a job, so its microtasks come before its ticks.
+        let mut is_in_job = self.enter(|vm| Ok(evaluation.is_some_and(|it| it.root.get(vm).is_object())))?;
+        let mut turn = |vm: &Vm| {
+            watch(vm)?;
+            if std::mem::take(&mut is_in_job) {
+                vm.run_jobs().or_else(|thrown| report(vm, thrown))?;
+            }
+            loop {
+                let rejection = checkpoint(vm)?;
+                watch(vm)?;
+                if rejection.is_none() || !self.ignores_rejections {
+                    return Ok(rejection);
+                }
+            }
+        };
+        self.drive(|| self.run_callback(&mut turn).map(|()| None::<()>)).await?;
+        let is_stalled = self.enter(|vm| Ok(evaluation.is_some_and(|it| is_pending(it.root.get(vm)))))?;
+        if is_stalled { Err(Error::Stalled) } else { Ok(()) }
     }
 
     /// Calls `turn` again after each task and timer, until it gives something or nothing is left.
@@ -160,9 +200,9 @@ impl Shared {
             return Err(Error::NestedWait);
         }
         let (_handover, mut timer) = (Handover(&self.tasks), Timer::default());
-        let result = poll_fn(|context| {
+        let result = self.event_loop.run(|context| {
             self.limits.wake_on_interrupt(context.waker());
-            let mut tasks_are_waiting = false;
+            let (mut tasks_are_waiting, mut has_had_round) = (false, false);
             loop {
                 if let Some(result) = turn()? {
                     return Poll::Ready(Ok(Some(result)));
@@ -171,9 +211,14 @@ impl Shared {
                 if has_jobs {
                     continue;
                 }
+                if self.event_loop.is_alive() && !std::mem::replace(&mut has_had_round, true) {
+                    self.event_loop.round(context);
+                    self.take_failure()?;
+                    continue;
+                }
                 if !tasks_are_waiting || !self.tasks.incoming.borrow().is_empty() {
                     match self.tasks.poll_next(context) {
-                        Poll::Ready(None) if deadline.is_none() => return Poll::Ready(Ok(None)),
+                        Poll::Ready(None) if deadline.is_none() && !self.event_loop.is_alive() => return Poll::Ready(Ok(None)),
                         Poll::Ready(Some(result)) => {
                             self.tasks.wake_waiting(Some(context.waker()));
                             tasks_are_waiting = result.map(|()| false)?;
@@ -190,13 +235,15 @@ impl Shared {
         .await;
         if result.as_ref().is_err_and(Error::is_termination) {
             self.tasks.cancel();
+            self.event_loop.cancel();
         }
         result
     }
 
-    fn sleep<T>(&self, timer: &mut Timer, deadline: Option<Instant>, context: &Context) -> Poll<Result<T>> {
+    fn sleep<T>(&self, timer: &mut Timer, deadline: Option<Instant>, context: &mut Context) -> Poll<Result<T>> {
         timer.wake_at(deadline, context.waker()).map_err(Error::System)?;
         self.tasks.wait(context.waker());
+        self.event_loop.sleep(context);
         Poll::Pending
     }
 }

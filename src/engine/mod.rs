@@ -4,7 +4,6 @@ mod builder;
 mod event_loop;
 mod function;
 mod limits;
-mod roots;
 mod shared;
 mod timer;
 
@@ -12,13 +11,13 @@ use std::path::Path;
 use std::rc::Rc;
 
 use gbc_core::{Completion, Data, Vm};
+use gbc_host::event_loop::report;
 use gbc_modules::{Content, Entry, Program};
 use serde::Serialize;
 
 pub use self::builder::Builder;
 pub use self::limits::InterruptHandle;
-pub(crate) use self::roots::{Root, Token};
-pub(crate) use self::shared::Shared;
+pub(crate) use self::shared::{Shared, Token};
 use crate::convert::to_js;
 use crate::{Error, Module, ModuleError, Result, Value};
 
@@ -76,7 +75,10 @@ impl Engine {
         self.0.block_on(async {
             let _limit = self.0.limits.start()?;
             let program = self.load(|vm| Program::entry(vm, entry, self.0.entry_goal))?;
-            self.0.run_until_idle(Some(&self.advance(&program, Program::start)?)).await?;
+            let start = |program: &Program, vm: &Vm| {
+                program.start(vm).or_else(|thrown| report(vm, thrown).map(|()| gbc_core::Value::UNDEFINED))
+            };
+            self.0.run_main(&self.advance(&program, start)?).await?;
             self.advance(&program, |program, vm| Ok(program.result(vm)))
         })
     }

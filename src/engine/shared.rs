@@ -4,12 +4,14 @@ use std::any::Any;
 use std::cell::{Cell, RefCell};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::rc::{Rc, Weak};
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use gbc_core::{self as js, Completion, Key, OwnedVm, Termination, Thrown, Vm};
+use gbc_host::Root;
+use gbc_host::event_loop::{Callback, EventLoop, Owner};
 
 use super::event_loop::Tasks;
 use super::limits::Limits;
-use super::roots::{Roots, Token};
 use crate::{Error, Exception, Goal, Result, Value};
 
 /// What an engine shares with its handles and host functions.
@@ -18,7 +20,11 @@ pub(crate) struct Shared {
     pub(super) limits: Limits,
     pub(super) entry_goal: Option<Goal>,
     pub(super) ignores_rejections: bool,
-    roots: Roots,
+    pub(super) event_loop: Rc<EventLoop>,
+    /// Whether the program has caught the failure of its own main module.
+    pub(super) has_reported_main: Cell<bool>,
+    /// What ended a callback of the event loop, until whoever waits takes it.
+    failure: RefCell<Option<Error>>,
     /// How many calls into the VM are in progress.
     depth: Cell<u32>,
     /// What a host function last saw thrown.
@@ -26,6 +32,38 @@ pub(crate) struct Shared {
     /// A host function's panic, which waits while the script is terminated: it cannot unwind through machine code.
     panic: Cell<Option<Box<dyn Any + Send>>>,
     vm: OwnedVm,
+}
+
+impl Drop for Shared {
+    fn drop(&mut self) {
+        // The tasks hold the loop, which holds them.
+        self.event_loop.cancel();
+    }
+}
+
+impl Owner for Shared {
+    fn call(self: Rc<Self>, body: Callback) {
+        if self.failure.borrow().is_some() {
+            return;
+        }
+        // The runtime would swallow a panic, so it waits here as well.
+        let result = catch_unwind(AssertUnwindSafe(|| self.run_callback(body))).unwrap_or_else(|panic| {
+            self.panic.set(Some(panic));
+            Err(Error::Interrupted)
+        });
+        *self.failure.borrow_mut() = result.err();
+    }
+}
+
+/// Tells one thrown value from every other in the process.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Token(u64);
+
+impl Token {
+    fn new() -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        Self(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
 }
 
 struct Nesting<'a>(&'a Cell<u32>);
@@ -56,7 +94,9 @@ impl Shared {
             limits,
             entry_goal,
             ignores_rejections,
-            roots: Roots::default(),
+            event_loop: vm.enter(EventLoop::of),
+            has_reported_main: Cell::new(false),
+            failure: RefCell::default(),
             depth: Cell::new(0),
             last_thrown: RefCell::default(),
             panic: Cell::default(),
@@ -85,7 +125,7 @@ impl Shared {
         self.depth.update(|depth| depth + 1);
         let _nesting = Nesting(&self.depth);
         let result = self.vm.enter(|vm| {
-            self.roots.clear_released(vm);
+            Root::clear_released(vm);
             let result = self.limits.check(vm, is_outermost).and_then(|()| body(vm));
             let result = result
                 .map(Ok)
@@ -94,7 +134,10 @@ impl Shared {
             let reason = if is_outermost { end_termination(vm) } else { vm.termination() };
             match (result, reason) {
                 (Ok(result), None) => result,
-                (_, Some(reason)) => Err(reason.into()),
+                (_, Some(reason)) => {
+                    let exit = is_outermost.then(|| self.event_loop.take_exit()).flatten();
+                    Err(exit.map_or(reason.into(), Error::Exit))
+                }
                 (Err(Thrown), None) => Err(Error::Interrupted),
             }
         });
@@ -102,6 +145,17 @@ impl Shared {
             resume_unwind(panic);
         }
         result
+    }
+
+    /// [`Self::enter`] for a body that gives the reason of a rejection that nothing handled.
+    pub(super) fn run_callback(self: &Rc<Self>, body: Callback) -> Result<()> {
+        let rejection = self.enter(|vm| body(vm)?.map(|reason| self.exception(vm, reason)).transpose())?;
+        rejection.map_or(Ok(()), |exception| Err(Error::UnhandledRejection(exception)))
+    }
+
+    pub(super) fn take_failure(&self) -> Result<()> {
+        let Some(failure) = self.failure.take() else { return Ok(()) };
+        self.panic.take().map_or(Err(failure), |panic| resume_unwind(panic))
     }
 
     /// Runs the queued jobs, unless a script is running further down the stack.
@@ -112,7 +166,7 @@ impl Shared {
     pub fn root(self: &Rc<Self>, vm: &Vm, value: js::Value) -> Value {
         // The host answers for a promise that it holds.
         value.data::<js::Promise>().inspect(|promise| promise.mark_handled());
-        Value { engine: Rc::downgrade(self), root: Rc::new(self.roots.add(vm, value)) }
+        Value { engine: Rc::downgrade(self), root: Rc::new(Root::new(vm, value)) }
     }
 
     /// Describes a thrown value. It fails only on termination.

@@ -51,13 +51,15 @@ traced! {
         Then { on_fulfilled: Option<Object>, on_rejected: Option<Object>, derived: Option<Capability> },
         /// Rust code, with no function objects. What it throws is an uncaught exception.
         Native { continuation: Continuation, state: Value },
+        /// One that was registered while there was an async context.
+        InContext { inner: Gc<Managed<(Reaction, Value)>> },
     }
 }
 
 traced! {
     pub(crate) enum Job {
         React { reaction: Reaction, fulfilled: bool, value: Value },
-        AdoptThenable { promise: Data<Promise>, thenable: Object, then: Object },
+        AdoptThenable { promise: Data<Promise>, thenable: Object, then: Object, context: Value },
     }
 }
 
@@ -125,7 +127,8 @@ impl Data<Promise> {
         };
         match then.map(|then| then.as_object().filter(|then| then.is_callable())) {
             Ok(Some(then)) => {
-                vm.jobs.borrow_mut().push_back(Job::AdoptThenable { promise: self, thenable, then })
+                let context = vm.async_context.get();
+                vm.jobs.borrow_mut().push_back(Job::AdoptThenable { promise: self, thenable, then, context })
             }
             Ok(None) => self.settle(vm, Ok(resolution)),
             Err(thrown) => self.reject(vm, vm.catch(thrown)?),
@@ -136,6 +139,7 @@ impl Data<Promise> {
     /// `PerformPromiseThen`
     pub fn subscribe(self, vm: &Vm, reaction: Reaction) {
         self.mark_handled();
+        let reaction = vm.in_context(reaction);
         match self.state() {
             PromiseState::Pending => {
                 self.reactions.set(Some(vm.manage(Reactions { reaction, earlier: self.reactions.get() })))
@@ -222,9 +226,15 @@ impl Vm {
         if value.is_object() {
             self.promise_resolve(value)?.subscribe(self, reaction)
         } else {
-            self.enqueue(reaction, Ok(value))
+            self.enqueue(self.in_context(reaction), Ok(value))
         }
         Ok(())
+    }
+
+    #[inline(always)]
+    fn in_context(&self, reaction: Reaction) -> Reaction {
+        let context = self.async_context.get();
+        if context.is_undefined() { reaction } else { Reaction::InContext { inner: self.manage((reaction, context)) } }
     }
 
     /// Queues a job that gives `outcome` to `reaction`.
@@ -246,6 +256,7 @@ impl Vm {
     /// Runs jobs until there are none, or one of them throws.
     pub fn run_jobs(&self) -> Completion<()> {
         loop {
+            self.async_context.set(Value::UNDEFINED);
             let Some(job) = self.jobs.borrow_mut().pop_front() else { break };
             self.poll()?;
             self.forget_finished_calls();
@@ -253,7 +264,8 @@ impl Vm {
                 Job::React { reaction, fulfilled, value } => {
                     self.react(reaction, if fulfilled { Ok(value) } else { Err(value) })?
                 }
-                Job::AdoptThenable { promise, thenable, then } => {
+                Job::AdoptThenable { promise, thenable, then, context } => {
+                    self.async_context.set(context);
                     self.adopt_thenable(promise, thenable, then)?
                 }
             }
@@ -266,6 +278,10 @@ impl Vm {
     fn react(&self, reaction: Reaction, outcome: Result<Value, Value>) -> Completion<()> {
         let (handler, derived) = match reaction {
             Reaction::Native { continuation, state } => return continuation.0(self, state, outcome),
+            Reaction::InContext { inner } => {
+                self.async_context.set(inner.1);
+                return self.react(inner.0, outcome);
+            }
             Reaction::Then { on_fulfilled, on_rejected, derived } => {
                 (if outcome.is_ok() { on_fulfilled } else { on_rejected }, derived)
             }

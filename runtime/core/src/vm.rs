@@ -88,6 +88,8 @@ pub struct Vm {
     pub(crate) orphan_roots: Gc<Managed<Family>>,
     extensions: RefCell<FxHashMap<TypeId, Gc<Header>>>,
     pub(crate) interrupt_handle: OnceCell<InterruptHandle>,
+    /// What `AsyncLocalStorage` holds. A reaction runs with the value from when it was registered.
+    pub async_context: Cell<Value>,
 }
 
 /// The parts of a VM that are allocated before it exists.
@@ -146,6 +148,7 @@ impl Vm {
             orphan_roots: seed.orphan_roots,
             extensions: RefCell::default(),
             interrupt_handle: OnceCell::new(),
+            async_context: Cell::default(),
         }
     }
 
@@ -256,7 +259,7 @@ impl std::ops::Deref for Vm {
 impl Trace for Vm {
     fn trace(&self, tracer: &mut Tracer) {
         (self.realm.get(), self.main_realm, self.orphan_roots, self.empty_string).trace(tracer);
-        (self.exception.get(), self.second_result.get()).trace(tracer);
+        (self.exception.get(), self.second_result.get(), self.async_context.get()).trace(tracer);
         self.names.trace(tracer);
         self.symbols.trace(tracer);
         self.unit_strings.iter().for_each(|string| string.get().trace(tracer));

@@ -1,15 +1,34 @@
 //! The globals that gbc-jit adds to ECMAScript.
 
+pub mod bytes;
 mod console;
+pub mod errors;
+pub mod event_loop;
 mod format;
 mod inspect;
+pub mod permissions;
+mod roots;
+pub mod task;
 mod test262;
+pub mod tls;
 
 use gbc_core::*;
 
 pub use console::{Level, Sink, install_console};
 pub use inspect::inspect;
+pub use roots::Root;
 pub use test262::install_test262;
+
+/// The program's own arguments.
+#[derive(Default)]
+pub struct Arguments(pub std::cell::OnceCell<Vec<String>>);
+untraced!(Arguments);
+
+impl Arguments {
+    pub fn install(vm: &Vm, arguments: Vec<String>) {
+        vm.extension::<Self>().0.get_or_init(|| arguments);
+    }
+}
 
 fn define_global(vm: &Vm, name: &str, value: Object) {
     vm.global().add_named(vm, vm.key(name), value.into(), Attributes::HIDDEN, Growth::Named);

@@ -7,7 +7,8 @@ use gbc_core::*;
 use rustc_hash::FxHashSet;
 
 use crate::graph::{asynchronous_dependencies, evaluate, link, namespace};
-use crate::load::{load, unsupported_attribute};
+use crate::load::{Modules, as_module, load, unsupported_attribute};
+use crate::{built_in, computed};
 
 traced! {
     struct DynamicImport {
@@ -73,7 +74,13 @@ fn continue_import(vm: &Vm, state: Value, _: Result<Value, Value>) -> Completion
     let import = as_import(state);
     let begin = || {
         let (kind, phase) = (import.kind.map(|kind| kind.to_string()), import.phase.get());
-        let module = load(vm, &import.unit.address, &import.specifier.to_string(), phase, kind.as_deref())?;
+        let specifier = import.specifier.to_string();
+        // Eval code is itself computed, so only the file that it was called from counts.
+        let file = as_module(import.unit.host.get()).and_then(|module| module.unit());
+        let file = file.or(Modules::of(vm).main_script.get());
+        let permit = |resolved: &_| computed::check(vm, file, &specifier, resolved);
+        let module = load(vm, &import.unit.address, &specifier, phase, kind.as_deref(), permit)?;
+        built_in::expose(vm, module, None)?;
         link(vm, module)?;
         let (result, needed) = match phase {
             Phase::Evaluation => (namespace(vm, module, false), vec![module]),

@@ -3,7 +3,9 @@
 //! [`resolve`] turns a specifier into an address and the content to read there. [`graph`] links and evaluates
 //! the records made from that content, in one way for source and for bytecode.
 
+mod built_in;
 mod commonjs;
+mod computed;
 mod error;
 mod graph;
 mod import;
@@ -18,6 +20,9 @@ use std::sync::Arc;
 use gbc_bytecode::{Goal, VerifiedModule};
 use gbc_core::{Completion, JsString, Loader, Vm};
 
+pub use built_in::BuiltIns;
+pub use commonjs::BINDING;
+pub use computed::ReadCheck;
 pub use error::ModuleError;
 pub use graph::{is_namespace, namespace_keys};
 pub use load::{configure, define_host_module, register};
@@ -38,4 +43,7 @@ pub struct ModuleOptions {
     pub compile: Box<Compile>,
     pub parse_json: fn(&Vm, JsString) -> Completion,
     pub resolution: ResolveOptions,
+    pub built_ins: Option<&'static BuiltIns>,
+    /// Asked about the files that computed specifiers lead to.
+    pub check_read: Option<ReadCheck>,
 }

@@ -1,6 +1,7 @@
 //! The module map: one record for each address, made from source or from bytecode.
 
 use std::cell::{OnceCell, RefCell};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use gbc_bytecode::{Goal, Phase, VerifiedModule};
@@ -10,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::graph::{Body, Module, Record};
 use crate::resolve::{Origin, Purpose, Resolved, Resolver};
 use crate::source_object::new_source_object;
-use crate::{Compile, Content, ModuleError, ModuleOptions};
+use crate::{Compile, Content, ModuleError, ModuleOptions, ReadCheck, built_in};
 
 /// The ways in which one address can be a module.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -39,6 +40,10 @@ pub(crate) struct Setup {
     compile: Box<Compile>,
     parse_json: fn(&Vm, JsString) -> Completion,
     pub resolver: Resolver,
+    pub check_read: Option<ReadCheck>,
+    /// The address of the first main program, and the project that it is in.
+    pub entry: OnceCell<PathBuf>,
+    pub project: OnceCell<PathBuf>,
 }
 
 #[derive(Default)]
@@ -47,6 +52,8 @@ pub(crate) struct Modules {
     map: GcRefCell<FxHashMap<Identity, Module>>,
     /// Records that a later entry at their address has pushed out of the map.
     replaced: GcRefCell<Vec<Module>>,
+    /// The entry, if it is a script, which has no record.
+    pub main_script: Field<Option<CodeUnit>>,
     loaded_addresses: RefCell<FxHashSet<String>>,
 }
 
@@ -54,6 +61,7 @@ impl Trace for Modules {
     fn trace(&self, tracer: &mut Tracer) {
         self.map.trace(tracer);
         self.replaced.trace(tracer);
+        self.main_script.trace(tracer);
     }
 }
 
@@ -83,6 +91,12 @@ impl Modules {
         self.map.borrow().get(&identity(vm, resolved, purpose)).copied()
     }
 
+    /// Makes the next request read the file again.
+    pub fn forget(&self, vm: &Vm, resolved: &Resolved) {
+        let forgotten = self.map.borrow_mut_removing().remove(&identity(vm, resolved, Purpose::Require));
+        self.replaced.borrow_mut_adding(forgotten).extend(forgotten);
+    }
+
     fn claim(&self, address: &str) -> Result<String, ModuleError> {
         let address = self.setup().resolver.free_address(address)?;
         if self.loaded_addresses.borrow().contains(&address) {
@@ -107,9 +121,10 @@ fn identity(vm: &Vm, resolved: &Resolved, purpose: Purpose) -> Identity {
 
 /// Call it once, before any script runs.
 pub fn configure(vm: &Vm, options: ModuleOptions) -> Result<(), ModuleError> {
-    let ModuleOptions { compile, parse_json, resolution } = options;
-    let resolver = Resolver::new(resolution)?;
-    Modules::of(vm).setup.get_or_init(|| Setup { compile, parse_json, resolver });
+    let ModuleOptions { compile, parse_json, resolution, built_ins, check_read } = options;
+    let resolver = Resolver::new(resolution, built_ins)?;
+    let (entry, project) = Default::default();
+    Modules::of(vm).setup.get_or_init(|| Setup { compile, parse_json, resolver, check_read, entry, project });
     Ok(())
 }
 
@@ -167,13 +182,14 @@ pub(crate) fn instantiate(vm: &Vm, unit: CodeUnit) -> Body {
     }
 }
 
-/// `HostLoadImportedModule`. `kind` is the value of the `type` attribute.
+/// `HostLoadImportedModule`. `kind` is the value of the `type` attribute. `permit` may refuse what was found.
 pub(crate) fn load(
     vm: &Vm,
     referrer: &str,
     specifier: &str,
     phase: Phase,
     kind: Option<&str>,
+    permit: impl FnOnce(&Resolved) -> Completion<()>,
 ) -> Completion<Module> {
     let purpose = if phase == Phase::Source { Purpose::Source } else { Purpose::Import };
     let checked =
@@ -185,7 +201,9 @@ pub(crate) fn load(
                 (Some(other), _) => Err(ModuleError::UnsupportedType(other.into())),
             }
         });
-    let module = acquire(vm, &checked.map_err(|error| error.throw(vm))?, purpose)?;
+    let resolved = checked.map_err(|error| error.throw(vm))?;
+    permit(&resolved)?;
+    let module = acquire(vm, &resolved, purpose)?;
     match module.body {
         Body::CommonJs { unit } if unit.module.goal() == Goal::Script => {
             Err(ModuleError::Script(module.address.clone()).throw(vm))
@@ -205,6 +223,10 @@ pub(crate) fn acquire(vm: &Vm, resolved: &Resolved, purpose: Purpose) -> Complet
         module.set_value(vm, vm.names.default, value);
         Ok(module)
     };
+    if let (Origin::BuiltIn(built_ins), Purpose::Import) = (&resolved.origin, purpose) {
+        let exports = (built_ins.load)(vm, address)?;
+        return with_default(exports).inspect(|module: &Module| module.built_in.set(exports.as_object()));
+    }
     let code = match (modules.setup().resolver.read(resolved).map_err(|error| error.throw(vm))?, purpose) {
         (Content::Source(_), Purpose::Source) if is_json(address) => {
             return Err(vm.syntax_error(format_args!("The JSON module {address} has no source phase")));
@@ -248,7 +270,7 @@ pub(crate) fn load_requests(vm: &Vm, module: Module) -> Completion<()> {
     let Some(unit) = module.code() else { return Ok(()) };
     let text = |index| unit.module.string(index).to_string();
     let loaded = module.requested.borrow().len();
-    for request in &unit.module.plan().requests[loaded..] {
+    for (index, request) in (0..).zip(&unit.module.plan().requests).skip(loaded) {
         let mut kind = None;
         for &(key, value) in &request.attributes {
             match text(key).as_str() {
@@ -256,7 +278,8 @@ pub(crate) fn load_requests(vm: &Vm, module: Module) -> Completion<()> {
                 other => return Err(vm.syntax_error(unsupported_attribute(other))),
             }
         }
-        let target = load(vm, &module.address, &text(request.specifier), request.phase, kind.as_deref())?;
+        let target = load(vm, &module.address, &text(request.specifier), request.phase, kind.as_deref(), |_| Ok(()))?;
+        built_in::expose_requested(vm, unit, index, target)?;
         module.requested.borrow_mut_adding([target]).push(target);
     }
     Ok(())

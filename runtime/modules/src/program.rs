@@ -9,7 +9,7 @@ use gbc_core::*;
 use crate::graph::{Body, Module, evaluate, link, namespace};
 use crate::load::{Modules, check_profile, compile, instantiate, is_json, load};
 use crate::resolve::{Origin, Purpose, Resolved, address};
-use crate::{Content, ModuleError, commonjs};
+use crate::{Content, ModuleError, built_in, commonjs};
 
 /// Where the main program comes from.
 pub enum Entry<'a> {
@@ -67,6 +67,8 @@ impl Program {
     fn main(vm: &Vm, resolved: &Resolved, code: Arc<VerifiedModule>) -> Completion<Data<Self>> {
         let unit = vm.load_unit(code, &resolved.address);
         let is_module = unit.module.goal() != Goal::Script;
+        Modules::of(vm).setup().entry.get_or_init(|| resolved.address.clone().into());
+        Modules::of(vm).main_script.set((!is_module).then_some(unit));
         let module =
             is_module.then(|| Modules::of(vm).add(vm, resolved, Purpose::Import, instantiate(vm, unit)));
         module.inspect(|module| module.is_main.set(true));
@@ -76,7 +78,8 @@ impl Program {
     /// A module that the host imports.
     pub fn import(vm: &Vm, specifier: &str) -> Completion<Data<Self>> {
         let kind = is_json(specifier).then_some("json");
-        let module = load(vm, Modules::of(vm).setup().resolver.base(), specifier, Phase::Evaluation, kind)?;
+        let module = load(vm, Modules::of(vm).setup().resolver.base(), specifier, Phase::Evaluation, kind, |_| Ok(()))?;
+        built_in::expose(vm, module, None)?;
         Self { entry: None, module: Some(module) }.link(vm)
     }
 
@@ -91,7 +94,7 @@ impl Program {
         match (self.entry, self.module) {
             (Some(unit), None) => unit.completion.set(vm.run_script(unit)?),
             (Some(unit), Some(module)) if matches!(module.body, Body::CommonJs { .. }) => {
-                unit.completion.set(commonjs::run(vm, module, unit)?)
+                unit.completion.set(commonjs::run(vm, module, unit, None)?)
             }
             (_, Some(module)) => return Ok(evaluate(vm, module)?.into()),
             (None, None) => {}

@@ -50,8 +50,10 @@ traced! {
         pub body: Body,
         pub is_main: Cell<bool>,
         pub meta: Field<Option<Object>>,
-        /// The `module` object of CommonJS code that has started.
+        /// The `module` object of CommonJS code that has started, or of anything else that was required.
         pub common_js: Field<Option<Object>>,
+        /// The exports of a `node:` module.
+        pub built_in: Field<Option<Object>>,
         /// One for each request of the plan, as far as they have been loaded.
         pub requested: GcRefCell<Vec<Module>>,
         /// The exports of a body that is not `Code`, each in the one slot of its scope.
@@ -73,6 +75,7 @@ impl Record {
             is_main: false.into(),
             meta: Field::default(),
             common_js: Field::default(),
+            built_in: Field::default(),
             requested: GcRefCell::default(),
             values: GcRefCell::default(),
             status: if matches!(body, Body::Values) { Status::Evaluated } else { Status::New }.into(),
@@ -85,6 +88,10 @@ impl Record {
     /// The unit of an ECMAScript module.
     pub fn code(&self) -> Option<CodeUnit> {
         if let Body::Code { unit, .. } = self.body { Some(unit) } else { None }
+    }
+
+    pub fn unit(&self) -> Option<CodeUnit> {
+        if let Body::Code { unit, .. } | Body::CommonJs { unit } = self.body { Some(unit) } else { None }
     }
 
     /// The binding of an export of a body that is not `Code`. It starts as undefined.

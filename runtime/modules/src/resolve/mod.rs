@@ -17,7 +17,7 @@ use rustc_hash::FxHashMap;
 use self::disk::{Artifact, Disk, WithCompanions};
 pub use self::import_map::ImportMap;
 pub use self::text::{MAX_SOURCE_BYTES, SOURCE_EXTENSIONS, is_source, read_text};
-use crate::ModuleError;
+use crate::{BuiltIns, ModuleError};
 
 /// The addresses that are kept for built-in modules.
 const BUILT_IN_SCHEMES: [&str; 2] = ["node:", "gbc:"];
@@ -54,6 +54,7 @@ pub(crate) enum Origin {
     Memory(Content),
     /// The exports were given by the host, so there is nothing to read.
     Host,
+    BuiltIn(&'static BuiltIns),
     /// A source or JSON file: the path that was found, and where its links lead.
     File {
         path: PathBuf,
@@ -92,6 +93,7 @@ type Packages = ResolverGeneric<WithCompanions>;
 
 pub(crate) struct Resolver {
     allows_files: bool,
+    built_ins: Option<&'static BuiltIns>,
     disk: Arc<Disk>,
     import_map: ImportMap,
     aliases: Vec<(String, String)>,
@@ -102,7 +104,7 @@ pub(crate) struct Resolver {
 }
 
 impl Resolver {
-    pub fn new(options: ResolveOptions) -> Result<Self, ModuleError> {
+    pub fn new(options: ResolveOptions, built_ins: Option<&'static BuiltIns>) -> Result<Self, ModuleError> {
         let ResolveOptions { files, prefer_bytecode, mut import_map, aliases } = options;
         let root = match &files {
             FileAccess::Below(root) => {
@@ -114,6 +116,7 @@ impl Resolver {
         Ok(Self {
             allows_files: !matches!(files, FileAccess::Denied),
             disk: Arc::new(Disk { prefer_bytecode, root, pins, ..Disk::default() }),
+            built_ins,
             import_map,
             aliases,
             registry: RefCell::default(),
@@ -170,7 +173,7 @@ impl Resolver {
         let mapped = self.import_map.apply(&name, referrer).map_err(|reason| unresolvable(reason.into()))?;
         let target = mapped.or_else(|| self.alias(&name)).unwrap_or(name);
 
-        let resolved = match self.registered(&target) {
+        let resolved = match self.registered(&target).or_else(|| self.built_in(&target)) {
             Some(resolved) => resolved,
             None if is_built_in(&target) => return Err(not_found(": there is no such built-in module")),
             None if !self.allows_files => {
@@ -213,6 +216,14 @@ impl Resolver {
         });
         let (target, rest) = matches.min_by_key(|(_, rest)| rest.len())?;
         Some(address::join(self.base(), &format!("{target}{rest}")))
+    }
+
+    fn built_in(&self, target: &str) -> Option<Resolved> {
+        /// Packages have these names, so the modules need their prefix.
+        const ONLY_PREFIXED: [&str; 4] = ["sea", "sqlite", "test", "test/reporters"];
+        let built_ins = self.built_ins.filter(|_| !address::is_path(target) && !ONLY_PREFIXED.contains(&target))?;
+        let address = format!("node:{}", target.strip_prefix("node:").unwrap_or(target));
+        (built_ins.exists)(&address).then(|| Resolved::new(address, Origin::BuiltIn(built_ins)))
     }
 
     /// Tries the same extensions and index files as on disk.
@@ -308,7 +319,7 @@ impl Resolver {
             Origin::File { path, real_path } => {
                 Ok(Content::Source(self.disk.read_source(path, real_path)?.into()))
             }
-            Origin::Host => Err(ModuleError::NoSource(resolved.address.clone())),
+            Origin::Host | Origin::BuiltIn(_) => Err(ModuleError::NoSource(resolved.address.clone())),
         }
     }
 }
