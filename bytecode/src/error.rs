@@ -77,6 +77,8 @@ pub enum Defect {
     Opcode,
     #[error("optional sections are repeated or out of order")]
     SectionOrder,
+    #[error("the index of bodies does not match them")]
+    BodyIndex,
     #[error("there is trailing data")]
     TrailingData,
     #[error("eval code is not valid in a file")]

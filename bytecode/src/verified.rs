@@ -1,23 +1,27 @@
 //! An artifact that has passed the verifier, and its parts on demand.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use crate::codec::{
     Reader, Wire, decode_instruction, decode_positions, decode_variable_names, header, read_text,
 };
-use crate::verify::{Layout, Origin, verify};
+use crate::verify::{Bodies, BodyOffsets, Layout, Origin, verify_tables};
 use crate::*;
 
 /// Owns the bytes of a module in which every static rule holds.
 ///
 /// Every index that its parts contain is in range. The accessors panic on any other index.
 pub struct VerifiedModule {
-    bytes: Vec<u8>,
+    bytes: Cow<'static, [u8]>,
     layout: Layout,
+    bodies: Vec<OnceLock<BodyOffsets>>,
+    /// Checks the bodies that are still empty.
+    unchecked: Option<Mutex<Bodies<'static>>>,
     source_text: OnceLock<Box<str>>,
 }
 
@@ -49,8 +53,31 @@ impl VerifiedModule {
     }
 
     fn new(bytes: Vec<u8>, origin: Origin) -> Result<Self, LoadError> {
-        let layout = verify(&bytes, origin)?;
-        Ok(Self { bytes, layout, source_text: OnceLock::new() })
+        header::check(&bytes)?;
+        let (layout, bodies) = verify_tables(&bytes, origin)?;
+        let bodies = bodies.check_all(&layout.headers)?.into_iter().map(OnceLock::from).collect();
+        Ok(Self { bytes: bytes.into(), layout, bodies, unchecked: None, source_text: OnceLock::new() })
+    }
+
+    /// For an artifact that is part of the running program. It is not copied, and each function is verified when it
+    /// is first read. A defect there is a panic.
+    pub fn load_embedded(bytes: &'static [u8]) -> Result<Self, LoadError> {
+        header::identify(bytes)?;
+        let (layout, bodies) = verify_tables(bytes, Origin::File)?;
+        let (bodies, unchecked) = if bodies.are_indexed() {
+            (vec![OnceLock::new(); layout.headers.len()], Some(Mutex::new(bodies)))
+        } else {
+            (bodies.check_all(&layout.headers)?.into_iter().map(OnceLock::from).collect(), None)
+        };
+        Ok(Self { bytes: bytes.into(), layout, bodies, unchecked, source_text: OnceLock::new() })
+    }
+
+    fn body(&self, FunctionIndex(function): FunctionIndex) -> &BodyOffsets {
+        self.bodies[function as usize].get_or_init(|| {
+            let unchecked = self.unchecked.as_ref().expect("every body has been checked otherwise");
+            let mut bodies = unchecked.lock().unwrap_or_else(PoisonError::into_inner);
+            bodies.check(&self.layout.headers, function..function + 1).expect("the executable is damaged")[0]
+        })
     }
 
     pub fn bytes(&self) -> &[u8] {
@@ -119,21 +146,21 @@ impl VerifiedModule {
     }
 
     pub fn constants(&self, function: FunctionIndex) -> Vec<Constant> {
-        self.decode(self.layout.bodies[function.0 as usize].constants)
+        self.decode(self.body(function).constants)
     }
 
     pub fn instructions(&self, function: FunctionIndex) -> impl ExactSizeIterator<Item = Instruction> {
-        let mut input = self.at(self.layout.bodies[function.0 as usize].code);
+        let mut input = self.at(self.body(function).code);
         (0..verified(input.varint())).map(move |at| verified(decode_instruction(&mut input, at)))
     }
 
     pub fn handlers(&self, function: FunctionIndex) -> Vec<Handler> {
-        self.decode(self.layout.bodies[function.0 as usize].handlers)
+        self.decode(self.body(function).handlers)
     }
 
     /// The function's line table, ascending by instruction.
     pub fn positions(&self, function: FunctionIndex) -> impl Iterator<Item = Position> {
-        decode_positions(verified(self.at(self.layout.bodies[function.0 as usize].positions).blob()))
+        decode_positions(verified(self.at(self.body(function).positions).blob()))
     }
 
     /// The entry of the line table that holds at `instruction`.
@@ -143,7 +170,7 @@ impl VerifiedModule {
 
     /// The function's names of variables, ascending by instruction.
     pub fn variable_names(&self, function: FunctionIndex) -> impl Iterator<Item = VariableName> {
-        let mut input = self.at(self.layout.bodies[function.0 as usize].positions);
+        let mut input = self.at(self.body(function).positions);
         verified(input.blob());
         decode_variable_names(verified(input.blob()), self.string_count())
     }

@@ -2,17 +2,11 @@
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::time::Duration;
-
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
-
 use super::config::{Config, ConfigArguments};
 use super::options::CompilerArguments;
+use super::progress::Progress;
 use super::report::{self, Failure};
 use crate::bundle::{Output, Plan, PlanError};
-
-/// A build that ends sooner shows no progress bar.
-const PROGRESS_DELAY: Duration = Duration::from_millis(250);
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -46,9 +40,9 @@ pub fn execute(arguments: Arguments, config: Option<&Config>) -> Result<(), Fail
     let options = arguments.compiler.options(arguments.keep_source);
     let workers =
         arguments.jobs.or_else(|| std::thread::available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN);
-    let progress = progress_bar(plan.len());
-    let outcomes = plan.build(&options, workers, || advance(&progress));
-    progress.finish_and_clear();
+    let progress = Progress::new("bundling", plan.len());
+    let outcomes = plan.build(&options, workers, || progress.advance());
+    drop(progress);
 
     let mut failed = 0;
     for outcome in outcomes.map_err(|error| Failure::Error(format!("cannot start the workers: {error}")))? {
@@ -65,20 +59,6 @@ pub fn execute(arguments: Arguments, config: Option<&Config>) -> Result<(), Fail
         (_, 1) => Err(Failure::Reported),
         (_, total) => Err(Failure::Error(format!("{failed} of {total} files were not bundled"))),
     }
-}
-
-fn progress_bar(length: usize) -> ProgressBar {
-    let style = ProgressStyle::with_template("bundling {wide_bar} {pos}/{len}, {eta} left");
-    ProgressBar::with_draw_target(Some(length as u64), ProgressDrawTarget::hidden())
-        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
-}
-
-fn advance(progress: &ProgressBar) {
-    if progress.is_hidden() && progress.elapsed() >= PROGRESS_DELAY {
-        // This target stays hidden unless standard error is a terminal.
-        progress.set_draw_target(ProgressDrawTarget::stderr());
-    }
-    progress.inc(1);
 }
 
 impl From<PlanError> for Failure {

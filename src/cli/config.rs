@@ -20,7 +20,7 @@ const MAX_BYTES: u64 = 1 << 20;
 /// Never passed on as an argument, which would give it the command line's authority.
 const OUTPUT: &str = "output";
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct ConfigArguments {
     /// Read options from FILE, instead of the nearest gbc.json
     #[arg(long, value_name = "FILE")]

@@ -1,12 +1,16 @@
 //! The command line: one file for each subcommand, and the options that they share.
 
 mod bundle;
+mod compile;
 mod config;
 mod disasm;
+mod engine;
 mod options;
 mod permissions;
+mod progress;
 mod report;
 mod run;
+mod standalone;
 mod verify;
 
 use std::ffi::OsString;
@@ -31,6 +35,8 @@ enum Command {
     Run(run::Arguments),
     /// Compile files and directories to .gbc artifacts, one for each module
     Bundle(bundle::Arguments),
+    /// Write one executable with a program, its modules and their machine code
+    Compile(compile::Arguments),
     /// Check artifacts without running them, and print their version, goal and profile
     Verify(verify::Arguments),
     /// Print the declaration plan and the bytecode of an artifact or a source file
@@ -49,6 +55,9 @@ pub fn main() -> ExitCode {
 }
 
 fn execute(words: Vec<OsString>) -> Result<(), Failure> {
+    if let Some(program) = standalone::Program::embedded()? {
+        return program.execute(&words);
+    }
     let mut grammar = Cli::command();
     let mut matches = grammar.try_get_matches_from_mut(&words)?;
     let config = Config::locate(&matches)?;
@@ -58,6 +67,7 @@ fn execute(words: Vec<OsString>) -> Result<(), Failure> {
     match Cli::from_arg_matches_mut(&mut matches)?.command {
         Command::Run(arguments) => run::execute(arguments),
         Command::Bundle(arguments) => bundle::execute(arguments, config.as_ref()),
+        Command::Compile(arguments) => compile::execute(arguments),
         Command::Verify(arguments) => verify::execute(&arguments),
         Command::Disasm(arguments) => disasm::execute(&arguments),
     }

@@ -3,9 +3,10 @@
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, ValueEnum};
 use gbc_bytecode::{Compat, Goal, Preprocessors, Profile};
 use gbc_frontend::CompileOptions;
+use serde::{Deserialize, Serialize};
 
 /// How source text becomes bytecode.
-#[derive(Args)]
+#[derive(Args, Serialize, Deserialize)]
 pub struct CompilerArguments {
     /// Treat the source as this kind of code, instead of detecting it
     #[arg(long, value_name = "TYPE")]
@@ -28,7 +29,7 @@ impl CompilerArguments {
     }
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, ValueEnum, Serialize, Deserialize)]
 enum SourceType {
     Script,
     Module,
@@ -46,7 +47,7 @@ impl From<SourceType> for Goal {
     }
 }
 
-#[derive(Args)]
+#[derive(Args, Serialize, Deserialize)]
 #[command(next_help_heading = "Language profile")]
 pub struct ProfileArguments {
     /// The forms to start from
@@ -71,7 +72,7 @@ impl ProfileArguments {
         Profile {
             compat: match self.language {
                 Language::Standard => Compat::all(),
-                Language::Restricted => self.compat.0,
+                Language::Restricted => Compat::from_bits_truncate(self.compat.0),
             },
             preprocessors: if self.no_jsx { Preprocessors::empty() } else { Preprocessors::JSX },
             strict_types: self.strict_types,
@@ -80,7 +81,7 @@ impl ProfileArguments {
     }
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, ValueEnum, Serialize, Deserialize)]
 enum Language {
     /// All of ECMAScript
     Standard,
@@ -89,7 +90,8 @@ enum Language {
 }
 
 /// One switch for each entry of [`Compat::OPTIONS`].
-struct CompatArguments(Compat);
+#[derive(Serialize, Deserialize)]
+struct CompatArguments(u16);
 
 /// In the order of the bits.
 const COMPAT_HELP: [&str; Compat::OPTIONS.len()] = [
@@ -119,7 +121,7 @@ impl Args for CompatArguments {
 impl FromArgMatches for CompatArguments {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let given = Compat::OPTIONS.into_iter().filter(|(_, name)| matches.get_flag(name));
-        Ok(Self(given.map(|(form, _)| form).collect()))
+        Ok(Self(given.map(|(form, _)| form).collect::<Compat>().bits()))
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {

@@ -41,8 +41,9 @@ type WarningListener = dyn Fn(&Diagnostic);
 #[derive(Default)]
 #[must_use]
 pub struct Builder {
-    vm: VmOptions,
-    resolution: ResolveOptions,
+    pub(super) vm: VmOptions,
+    pub(super) resolution: ResolveOptions,
+    pub(super) drops_source: bool,
     entry_goal: Option<Goal>,
     timeout: Option<Duration>,
     console: Option<Box<ConsoleSink>>,
@@ -192,7 +193,7 @@ impl Builder {
             profile: self.vm.profile,
             goal: None,
             optimize: !self.skips_optimizer,
-            keep_source: true,
+            keep_source: !self.drops_source,
         };
         let modules = ModuleOptions {
             compile: compiler(options, self.on_warning),

@@ -1,5 +1,6 @@
 //! An engine, and the ways to run code in it.
 
+mod ahead_of_time;
 mod builder;
 mod event_loop;
 mod function;
@@ -87,8 +88,13 @@ impl Engine {
         &self,
         load: impl FnOnce(&Vm) -> Result<Completion<Data<Program>>, ModuleError>,
     ) -> Result<Value> {
+        self.link(|vm| Ok(load(vm)?.map(|program| self.0.root(vm, program.into()))))
+    }
+
+    /// What `load` throws is an error of linking.
+    fn link<T>(&self, load: impl FnOnce(&Vm) -> Result<Completion<T>, ModuleError>) -> Result<T> {
         let loaded = self.0.enter(|vm| match load(vm) {
-            Ok(program) => Ok(Ok(self.0.root(vm, program?.into()))),
+            Ok(loaded) => Ok(Ok(loaded?)),
             Err(error) => Ok(Err(error.into())),
         });
         loaded.map_err(|error| match error {

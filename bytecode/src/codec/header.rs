@@ -44,12 +44,10 @@ pub(crate) fn identify(bytes: &[u8]) -> Result<u64, LoadError> {
     Ok(u64::from_le_bytes(*rest.first_chunk().ok_or(LoadError::TruncatedHeader)?))
 }
 
-/// Returns the bytes after a sound header.
-pub(crate) fn open(artifact: &[u8]) -> Result<&[u8], LoadError> {
+pub(crate) fn check(artifact: &[u8]) -> Result<(), LoadError> {
     let checksum = identify(artifact)?;
     if artifact.len() > MAX_ARTIFACT_BYTES {
         return Err(LoadError::TooLarge);
     }
-    let body = &artifact[LENGTH..];
-    if xxh3_64(body) == checksum { Ok(body) } else { Err(LoadError::Checksum) }
+    if xxh3_64(&artifact[LENGTH..]) == checksum { Ok(()) } else { Err(LoadError::Checksum) }
 }

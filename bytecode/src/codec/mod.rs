@@ -24,6 +24,10 @@ pub const MAX_TABLE_LENGTH: u32 = 1 << 24;
 
 /// The tag of the optional section that holds the source text.
 pub(crate) const SOURCE_TEXT_SECTION: u32 = 0;
+/// The tag of the optional section that says where each body ends.
+pub(crate) const BODY_INDEX_SECTION: u32 = 1;
+/// A module with fewer functions gains nothing from that index.
+const INDEXED_FUNCTIONS: usize = 8;
 
 /// Writes an artifact. The module is not checked: one that breaks a rule gives bytes that do not load.
 pub fn encode(module: &Module) -> Vec<u8> {
@@ -32,10 +36,19 @@ pub fn encode(module: &Module) -> Vec<u8> {
     module.profile.write(&mut out);
     module.goal.write(&mut out);
     out.blob(module.source_path.as_bytes());
-    out.length(module.source_text.iter().len());
-    if let Some(text) = &module.source_text {
-        out.varint(SOURCE_TEXT_SECTION);
-        out.blob(text.as_bytes());
+    let (mut bodies, mut side_table, mut index) = (Writer::default(), Writer::default(), Vec::new());
+    for function in &module.functions {
+        encode_body(function, &mut bodies, &mut side_table);
+        index.extend((bodies.bytes.len() as u32).to_le_bytes());
+    }
+    let sections = [
+        module.source_text.as_ref().map(|text| (SOURCE_TEXT_SECTION, text.as_bytes())),
+        (module.functions.len() >= INDEXED_FUNCTIONS).then_some((BODY_INDEX_SECTION, &index[..])),
+    ];
+    out.length(sections.iter().flatten().count());
+    for (tag, content) in sections.into_iter().flatten() {
+        out.varint(tag);
+        out.blob(content);
     }
     module.strings.write(&mut out);
     module.scopes.write(&mut out);
@@ -44,10 +57,7 @@ pub fn encode(module: &Module) -> Vec<u8> {
         function.header.write(&mut out);
     }
     module.plan.write(&mut out);
-    let mut side_table = Writer::default();
-    for function in &module.functions {
-        encode_body(function, &mut out, &mut side_table);
-    }
+    out.raw(&bodies.bytes);
     header::seal(&mut out.bytes);
     out.bytes
 }

@@ -10,6 +10,7 @@ use crate::codec::{CANONICAL_NAN, Reader};
 use crate::error::require;
 use crate::{Constant, Defect, FunctionHeader, Handler, LoadError, Place};
 
+#[derive(Clone, Copy)]
 pub(crate) struct BodyOffsets {
     pub constants: u32,
     pub code: u32,
@@ -18,6 +19,7 @@ pub(crate) struct BodyOffsets {
 }
 
 /// Its buffers serve every function of the module in turn.
+#[derive(Clone)]
 pub(super) struct BodyVerifier<'a> {
     tables: Tables<'a>,
     imports: u32,

@@ -22,7 +22,7 @@ struct Open {
     scope: ScopeId,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct HandlerChecker {
     /// For each instruction, the last handler that starts there.
     last_at: Vec<Option<u32>>,

@@ -1,5 +1,6 @@
 //! Checks every static rule of an artifact in one pass over its bytes.
 
+mod bodies;
 mod body;
 mod code;
 mod handlers;
@@ -10,10 +11,12 @@ mod strings;
 pub use plan::MAX_ATTRIBUTE_KEY_LENGTH;
 pub use scopes::MAX_SCOPE_DEPTH;
 
-use self::body::{BodyOffsets, BodyVerifier};
+pub(crate) use self::bodies::Bodies;
+pub(crate) use self::body::BodyOffsets;
+use self::body::BodyVerifier;
 use self::scopes::{ScopeId, ScopeTree};
 use self::strings::Strings;
-use crate::codec::{Reader, SOURCE_TEXT_SECTION, Wire, header};
+use crate::codec::{BODY_INDEX_SECTION, Reader, SOURCE_TEXT_SECTION, Wire, header};
 use crate::error::require;
 use crate::*;
 
@@ -33,7 +36,7 @@ pub(crate) struct Layout {
     pub strings: Vec<u32>,
     pub scopes: Vec<u32>,
     pub headers: Vec<u32>,
-    pub bodies: Vec<BodyOffsets>,
+    
 }
 
 /// Turns a reader's progress into an offset from the start of the artifact.
@@ -47,6 +50,7 @@ impl Extent {
 }
 
 /// The module's tables, as far as the plan and the function bodies are checked against them.
+#[derive(Clone)]
 struct Tables<'a> {
     strings: Strings<'a>,
     scopes: ScopeTree,
@@ -76,8 +80,9 @@ impl Tables<'_> {
     }
 }
 
-pub(crate) fn verify(artifact: &[u8], origin: Origin) -> Result<Layout, LoadError> {
-    let input = &mut Reader { rest: header::open(artifact)? };
+/// Checks all that follows the header, up to the bodies of the functions.
+pub(crate) fn verify_tables(artifact: &[u8], origin: Origin) -> Result<(Layout, Bodies<'_>), LoadError> {
+    let input = &mut Reader { rest: &artifact[header::LENGTH..] };
     let extent = Extent(artifact.len());
     let within = |place| move |defect: Defect| defect.at(place);
 
@@ -89,7 +94,7 @@ pub(crate) fn verify(artifact: &[u8], origin: Origin) -> Result<Layout, LoadErro
     require(count > 0, Defect::TopLevel).map_err(within(Place::Function(0)))?;
     let mut tables = Tables { strings, scopes, functions: Vec::with_capacity(count as usize) };
     let mut headers = Vec::with_capacity(count as usize);
-    let mut header_input = *input;
+    
     for index in 0..count {
         headers.push(extent.offset(input));
         let closure =
@@ -100,15 +105,13 @@ pub(crate) fn verify(artifact: &[u8], origin: Origin) -> Result<Layout, LoadErro
     let plan = input.read().map_err(within(Place::Plan))?;
     plan::check(&plan, preamble.goal, &mut tables).map_err(within(Place::Plan))?;
 
-    let mut verifier = BodyVerifier::new(tables, plan.imports.len() as u32, extent);
-    let mut bodies = Vec::with_capacity(count as usize);
-    for index in 0..count {
-        let header = header_input.read().map_err(within(Place::Function(index)))?;
-        bodies.push(verifier.check(input, index, &header)?);
-    }
-    require(input.rest.is_empty(), Defect::TrailingData).map_err(within(Place::End))?;
+    let index = preamble.body_index.map(<[u8]>::as_chunks);
+    let fits = index.is_none_or(|(ends, rest)| ends.len() == count as usize && rest.is_empty());
+    require(fits, Defect::BodyIndex).map_err(within(Place::Preamble))?;
+    let verifier = BodyVerifier::new(tables, plan.imports.len() as u32, extent);
+    let bodies = Bodies { verifier, artifact, code: input.rest, ends: index.map(|index| index.0) };
 
-    Ok(Layout {
+    let layout = Layout {
         profile: preamble.profile,
         goal: preamble.goal,
         source_path: preamble.source_path.into(),
@@ -117,8 +120,8 @@ pub(crate) fn verify(artifact: &[u8], origin: Origin) -> Result<Layout, LoadErro
         strings: string_offsets,
         scopes: scope_offsets,
         headers,
-        bodies,
-    })
+    };
+    Ok((layout, bodies))
 }
 
 struct Preamble<'a> {
@@ -127,6 +130,7 @@ struct Preamble<'a> {
     source_path: &'a str,
     /// With the offset of its blob.
     source_text: Option<(u32, &'a str)>,
+    body_index: Option<&'a [u8]>,
 }
 
 impl<'a> Preamble<'a> {
@@ -135,17 +139,19 @@ impl<'a> Preamble<'a> {
         let (profile, goal) = input.read()?;
         require(goal != Goal::Eval || origin == Origin::Compiler, Defect::EvalGoal)?;
         let source_path = utf8(input.blob()?)?;
-        let (mut source_text, mut previous) = (None, None);
+        let (mut source_text, mut body_index, mut previous) = (None, None, None);
         for _ in 0..input.count(2)? {
             let tag = input.varint()?;
             require(previous.replace(tag) < Some(tag), Defect::SectionOrder)?;
             let offset = extent.offset(input);
             let content = input.blob()?;
-            if tag == SOURCE_TEXT_SECTION {
-                source_text = Some((offset, utf8(content)?));
+            match tag {
+                SOURCE_TEXT_SECTION => source_text = Some((offset, utf8(content)?)),
+                BODY_INDEX_SECTION => body_index = Some(content),
+                _ => {}
             }
         }
-        Ok(Self { profile, goal, source_path, source_text })
+        Ok(Self { profile, goal, source_path, source_text, body_index })
     }
 }
 

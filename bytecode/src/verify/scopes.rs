@@ -31,6 +31,7 @@ struct Node {
     has_private_keys: bool,
 }
 
+#[derive(Clone)]
 pub(super) struct ScopeTree {
     nodes: Vec<Node>,
     /// For the slots of all scopes, end to end.

@@ -7,6 +7,7 @@ use crate::codec::{Reader, read_text};
 use crate::error::require;
 use crate::{Defect, Name, StringIndex, TextRef};
 
+#[derive(Clone)]
 pub(super) struct Strings<'a> {
     texts: Vec<TextRef<'a>>,
     is_name: Vec<bool>,

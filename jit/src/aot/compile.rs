@@ -82,13 +82,16 @@ impl ImageBuilder {
         self.add(vm, &starts, Mode::Trained, progress);
     }
 
-    /// Adds every function of a module but its top-level code, which runs once.
-    pub fn add_generic(&mut self, vm: &Vm, module: Arc<VerifiedModule>, progress: &dyn Progress) {
-        let unit = vm.load_unit(module, "");
-        let functions = (1..unit.module.function_count()).map(FunctionIndex);
-        let starts: Vec<_> = functions.map(|index| (vm.unit_code(unit, index), None)).collect();
+    /// Adds every function of these modules but their top-level code, which runs once.
+    pub fn add_generic(&mut self, vm: &Vm, modules: &[Arc<VerifiedModule>], progress: &dyn Progress) {
+        let (units, mut starts) = (List::new(vm), Vec::new());
+        for module in modules {
+            let unit = vm.load_unit(module.clone(), "");
+            units.push(unit);
+            starts.extend((1..module.function_count()).map(|index| (vm.unit_code(unit, FunctionIndex(index)), None)));
+        }
         self.add(vm, &starts, Mode::Generic, progress);
-        std::hint::black_box(unit);
+        std::hint::black_box(units);
     }
 
     fn add(&mut self, vm: &Vm, starts: &[(Code, Start)], mode: Mode, progress: &dyn Progress) {

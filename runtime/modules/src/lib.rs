@@ -13,6 +13,7 @@ mod load;
 mod meta;
 mod program;
 mod resolve;
+mod snapshot;
 mod source_object;
 
 use std::sync::Arc;
@@ -30,6 +31,7 @@ pub use program::{Entry, Program, evaluate_script};
 pub use resolve::{
     Content, FileAccess, ImportMap, MAX_SOURCE_BYTES, ResolveOptions, SOURCE_EXTENSIONS, is_source, read_text,
 };
+pub use snapshot::{Captured, Mounted, Snapshot, capture};
 pub use source_object::ABSTRACT_MODULE_SOURCE;
 
 pub static LOADER: Loader = Loader { import: import::dynamic_import, import_meta: meta::import_meta };

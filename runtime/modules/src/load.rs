@@ -175,6 +175,13 @@ pub(crate) fn compile(
     (Modules::of(vm).setup().compile)(text, address, goal).map_err(|message| vm.syntax_error(message))
 }
 
+/// Where nothing in the text says what it is, it is what was asked for.
+pub(crate) fn compile_for(vm: &Vm, text: &str, address: &str, purpose: Purpose) -> Completion<Arc<VerifiedModule>> {
+    let goal = if purpose == Purpose::Require { Goal::CommonJs } else { Goal::Module };
+    let code = compile(vm, text, address, None)?;
+    if code.goal() == Goal::Script { compile(vm, text, address, Some(goal)) } else { Ok(code) }
+}
+
 pub(crate) fn instantiate(vm: &Vm, unit: CodeUnit) -> Body {
     match unit.module.goal() {
         Goal::Module => Body::Code { unit, scope: vm.module_scope(unit) },
@@ -241,14 +248,7 @@ pub(crate) fn acquire(vm: &Vm, resolved: &Resolved, purpose: Purpose) -> Complet
         (Content::Source(text), _) if is_json(address) => {
             return with_default(parse_json(vm, &text, address)?);
         }
-        (Content::Source(text), _) => match compile(vm, &text, address, None)? {
-            // Nothing in the text says what it is, so it is what was asked for.
-            code if code.goal() == Goal::Script => {
-                let goal = if purpose == Purpose::Require { Goal::CommonJs } else { Goal::Module };
-                compile(vm, &text, address, Some(goal))?
-            }
-            code => code,
-        },
+        (Content::Source(text), _) => compile_for(vm, &text, address, purpose)?,
         (Content::Bytecode(code), _) => {
             check_profile(vm, &code, address).map_err(|error| error.throw(vm))?;
             code

@@ -17,7 +17,8 @@ use rustc_hash::FxHashMap;
 use self::disk::{Artifact, Disk, WithCompanions};
 pub use self::import_map::ImportMap;
 pub use self::text::{MAX_SOURCE_BYTES, SOURCE_EXTENSIONS, is_source, read_text};
-use crate::{BuiltIns, ModuleError};
+use crate::snapshot::Stored;
+use crate::{BuiltIns, ModuleError, Mounted};
 
 /// The addresses that are kept for built-in modules.
 const BUILT_IN_SCHEMES: [&str; 2] = ["node:", "gbc:"];
@@ -40,6 +41,8 @@ pub struct ResolveOptions {
     pub import_map: ImportMap,
     /// A key stands for its target, alone or before a slash. The longest key wins.
     pub aliases: Vec<(String, String)>,
+    /// Files that come before those on disk, whatever `files` allows.
+    pub snapshot: Option<Arc<Mounted>>,
 }
 
 /// What the registry holds at an address.
@@ -52,6 +55,7 @@ pub enum Content {
 #[derive(Clone)]
 pub(crate) enum Origin {
     Memory(Content),
+    Embedded(Stored<'static>),
     /// The exports were given by the host, so there is nothing to read.
     Host,
     BuiltIn(&'static BuiltIns),
@@ -98,6 +102,7 @@ pub(crate) struct Resolver {
     import_map: ImportMap,
     aliases: Vec<(String, String)>,
     registry: RefCell<FxHashMap<String, Origin>>,
+    snapshot: Option<Arc<Mounted>>,
     base: OnceCell<String>,
     for_import: OnceCell<Packages>,
     for_require: OnceCell<Packages>,
@@ -105,7 +110,7 @@ pub(crate) struct Resolver {
 
 impl Resolver {
     pub fn new(options: ResolveOptions, built_ins: Option<&'static BuiltIns>) -> Result<Self, ModuleError> {
-        let ResolveOptions { files, prefer_bytecode, mut import_map, aliases } = options;
+        let ResolveOptions { files, prefer_bytecode, mut import_map, aliases, snapshot } = options;
         let root = match &files {
             FileAccess::Below(root) => {
                 Some(root.canonicalize().map_err(|it| ModuleError::Read(root.clone(), it))?)
@@ -120,6 +125,7 @@ impl Resolver {
             import_map,
             aliases,
             registry: RefCell::default(),
+            snapshot,
             base: OnceCell::new(),
             for_import: OnceCell::new(),
             for_require: OnceCell::new(),
@@ -167,6 +173,9 @@ impl Resolver {
             (Purpose::Require, _) => (specifier.into(), ""),
             (_, (name, suffix)) => (address::unescape(name), suffix),
         };
+        if let Some(resolved) = self.snapshot.as_ref().and_then(|it| it.follow(specifier, referrer, purpose)) {
+            return Ok(Resolved { suffix: suffix.into(), ..resolved });
+        }
         let directory = address::directory(referrer);
         let name =
             if address::is_location(&name) { address::join(directory, &name) } else { name.into_owned() };
@@ -200,6 +209,9 @@ impl Resolver {
 
     /// The file that the host names runs as it is. A companion is taken only if it is absent.
     pub fn resolve_entry(&self, path: &Path) -> Result<Resolved, ModuleError> {
+        if let Some(resolved) = self.registered_at(address::from_path(path)) {
+            return Ok(resolved);
+        }
         if !self.allows_files {
             return Err(ModuleError::Read(path.into(), std::io::Error::other("files are not allowed")));
         }
@@ -228,7 +240,7 @@ impl Resolver {
 
     /// Tries the same extensions and index files as on disk.
     fn registered(&self, target: &str) -> Option<Resolved> {
-        if self.registry.borrow().is_empty() {
+        if self.registry.borrow().is_empty() && self.snapshot.is_none() {
             return None;
         }
         let target = address::join("", target);
@@ -239,7 +251,8 @@ impl Resolver {
     }
 
     fn registered_at(&self, address: String) -> Option<Resolved> {
-        let origin = self.registry.borrow().get(&address)?.clone();
+        let registered = self.registry.borrow().get(&address).cloned();
+        let origin = registered.or_else(|| self.snapshot.as_ref()?.origin(&address))?;
         Some(Resolved::new(address, origin))
     }
 
@@ -316,6 +329,7 @@ impl Resolver {
     pub fn read(&self, resolved: &Resolved) -> Result<Content, ModuleError> {
         match &resolved.origin {
             Origin::Memory(content) => Ok(content.clone()),
+            Origin::Embedded(stored) => stored.read(&resolved.address),
             Origin::File { path, real_path } => {
                 Ok(Content::Source(self.disk.read_source(path, real_path)?.into()))
             }

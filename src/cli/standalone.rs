@@ -1,0 +1,43 @@
+//! What an executable that `gbc-jit compile` has written does, in place of the command line.
+
+use std::ffi::OsString;
+use std::sync::Arc;
+
+use gbc_modules::Snapshot;
+use serde::{Deserialize, Serialize};
+
+use super::engine::{EngineArguments, setup_failure};
+use super::report::Failure;
+use super::run;
+
+#[derive(Serialize, Deserialize)]
+pub struct Program<'a> {
+    pub options: EngineArguments,
+    pub is_service: bool,
+    #[serde(borrow)]
+    pub modules: Snapshot<'a>,
+}
+
+fn damaged(error: impl std::fmt::Display) -> Failure {
+    Failure::Error(format!("cannot read this executable: {error}"))
+}
+
+impl Program<'static> {
+    pub fn encode(&self) -> Vec<u8> {
+        postcard::to_allocvec(self).expect("a vector has room")
+    }
+
+    /// The program in the running executable, if there is one.
+    pub fn embedded() -> Result<Option<Self>, Failure> {
+        let payload = gbc_optimizer::own_payload().map_err(damaged)?;
+        payload.map(|payload| postcard::from_bytes(payload.program).map_err(damaged)).transpose()
+    }
+
+    /// `words` start with the name of the executable.
+    pub fn execute(self, words: &[OsString]) -> Result<(), Failure> {
+        let executable = std::env::current_exe().map_err(damaged)?;
+        let modules = Arc::new(self.modules.mount(crate::bundle::parent(&executable)));
+        let (builder, entry) = (self.options.builder().map_err(setup_failure)?, modules.entry());
+        run::run(builder.embedded(modules), &self.options, words.get(1..).unwrap_or_default(), |engine| engine.run_file(entry))
+    }
+}
