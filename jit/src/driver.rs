@@ -1,6 +1,7 @@
 //! Takes a hot function through building, compiling and installing.
 
 use std::cell::OnceCell;
+use std::time::{Duration, Instant};
 
 use gbc_core::code::{Compiled, CompiledData, LinkTable, Temperature};
 use gbc_core::*;
@@ -14,6 +15,8 @@ use crate::worker::Worker;
 use crate::{aot, build, log};
 
 const MAX_PENDING: usize = 8;
+/// Starting the compiler costs a program several milliseconds and megabytes, which a short one never wins back.
+const PATIENCE: Duration = Duration::from_millis(16);
 
 traced! {
     #[derive(Default)]
@@ -21,6 +24,7 @@ traced! {
         /// Code that is being compiled.
         jobs: GcRefCell<Vec<Compiled>>,
         worker: OnceCell<Option<Worker>>,
+        first_report: OnceCell<Instant>,
     }
 }
 
@@ -43,6 +47,9 @@ pub fn report(vm: &Vm, code: Code, place: Option<Place>, temperature: Temperatur
 fn compile(vm: &Vm, code: Code, start: Start) {
     let (pending, position) = (vm.extension::<Pending>(), start.map(|start| start.0));
     let is_in_background = vm.options.tier == Tier::Auto && vm.options.ahead_of_time != AheadOfTime::Training;
+    if is_in_background && pending.worker.get().is_none() && pending.first_report.get_or_init(Instant::now).elapsed() < PATIENCE {
+        return;
+    }
     let start_worker = || pending.worker.get_or_init(|| Worker::start(vm.interrupt_handle()).ok()).as_ref();
     let worker = is_in_background.then(start_worker).flatten();
     let queued =

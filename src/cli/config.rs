@@ -138,7 +138,7 @@ impl Config {
     }
 }
 
-fn nearest() -> Option<PathBuf> {
+pub fn nearest() -> Option<PathBuf> {
     let directory = std::env::current_dir().ok()?;
     directory.ancestors().map(|ancestor| ancestor.join(FILE_NAME)).find(|candidate| candidate.is_file())
 }

@@ -13,10 +13,10 @@ use super::permissions::PermissionArguments;
 use super::report::{self, Failure};
 
 /// An executable keeps those that still matter once its modules have been found.
-#[derive(clap::Args, Serialize, Deserialize)]
+#[derive(clap::Args, Default, Serialize, Deserialize)]
 pub struct EngineArguments {
     /// Which tiers run the code
-    #[arg(long, default_value = "auto")]
+    #[arg(long, value_enum, default_value_t)]
     tier: TierName,
     /// Make an import of library.mjs take library.gbc when that exists
     #[arg(long)]
@@ -64,9 +64,10 @@ pub struct EngineArguments {
     compiler: CompilerArguments,
 }
 
-#[derive(Clone, Copy, ValueEnum, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, ValueEnum, Serialize, Deserialize)]
 enum TierName {
     /// Interpret, and compile hot code in the background
+    #[default]
     Auto,
     /// Never compile
     Interp,

@@ -58,6 +58,9 @@ fn execute(words: Vec<OsString>) -> Result<(), Failure> {
     if let Some(program) = standalone::Program::embedded()? {
         return program.execute(&words);
     }
+    if let Some(arguments) = run::Arguments::plain(&words) {
+        return run::execute(arguments);
+    }
     let mut grammar = Cli::command();
     let mut matches = grammar.try_get_matches_from_mut(&words)?;
     let config = Config::locate(&matches)?;

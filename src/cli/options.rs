@@ -6,7 +6,7 @@ use gbc_frontend::CompileOptions;
 use serde::{Deserialize, Serialize};
 
 /// How source text becomes bytecode.
-#[derive(Args, Serialize, Deserialize)]
+#[derive(Args, Default, Serialize, Deserialize)]
 pub struct CompilerArguments {
     /// Treat the source as this kind of code, instead of detecting it
     #[arg(long, value_name = "TYPE")]
@@ -47,11 +47,11 @@ impl From<SourceType> for Goal {
     }
 }
 
-#[derive(Args, Serialize, Deserialize)]
+#[derive(Args, Default, Serialize, Deserialize)]
 #[command(next_help_heading = "Language profile")]
 pub struct ProfileArguments {
     /// The forms to start from
-    #[arg(long, default_value = "standard")]
+    #[arg(long, value_enum, default_value_t)]
     language: Language,
     #[command(flatten)]
     compat: CompatArguments,
@@ -81,16 +81,17 @@ impl ProfileArguments {
     }
 }
 
-#[derive(Clone, Copy, ValueEnum, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, ValueEnum, Serialize, Deserialize)]
 enum Language {
     /// All of ECMAScript
+    #[default]
     Standard,
     /// Strict code, with only the legacy forms that a --compat option turns on
     Restricted,
 }
 
 /// One switch for each entry of [`Compat::OPTIONS`].
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 struct CompatArguments(u16);
 
 /// In the order of the bits.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::builder::NonEmptyStringValueParser;
 use gbc_jit::{Grant, Permissions};
 
-#[derive(clap::Args, serde::Serialize, serde::Deserialize)]
+#[derive(clap::Args, Default, serde::Serialize, serde::Deserialize)]
 #[command(next_help_heading = "Permissions")]
 pub struct PermissionArguments {
     /// Allow everything

@@ -6,6 +6,7 @@ use std::io::Read;
 use gbc_jit::{Builder, Engine, Error, Module, Value};
 use gbc_modules::MAX_SOURCE_BYTES;
 
+use super::config;
 use super::engine::{EngineArguments, failure, setup_failure};
 use super::report::Failure;
 
@@ -16,6 +17,15 @@ pub struct Arguments {
     program: Vec<OsString>,
     #[command(flatten)]
     engine: EngineArguments,
+}
+
+impl Arguments {
+    /// `run FILE ARGS` with no options. Building the parser would take a tenth of a short run.
+    pub fn plain(words: &[OsString]) -> Option<Self> {
+        let program = words.get(2..).filter(|_| words[1] == "run")?;
+        let is_plain = !program.first()?.as_encoded_bytes().starts_with(b"-") && config::nearest().is_none();
+        is_plain.then(|| Self { program: program.into(), engine: EngineArguments::default() })
+    }
 }
 
 pub fn execute(arguments: Arguments) -> Result<(), Failure> {

@@ -7,7 +7,7 @@ use gbc_core::code::{Compiled, CompiledData, LinkTable};
 use gbc_core::*;
 use rustc_hash::FxHashMap;
 
-use super::binding::Binding;
+use super::binding::{Binding, Taken};
 use super::description::digest;
 use super::image::{Image, outline};
 use crate::backend::{Cpu, Target};
@@ -68,7 +68,8 @@ pub fn attach(vm: &Vm, code: Code, start: Start) -> bool {
 fn install(vm: &Vm, image: Image, number: u32, code: Code, start: Start) -> Option<Compiled> {
     let (entry, contract) = image.entry(number);
     let cells = FixedArray::new(vm, entry.cells, Value::UNDEFINED);
-    let mut binding = Binding::new(vm, contract, cells);
+    let mut taken = Taken::with_capacity_and_hasher(entry.cells as usize, Default::default());
+    let mut binding = Binding::new(vm, contract, cells, &mut taken);
     let given = [NOTHING].into_iter().chain(given_cells(code, start));
     if given.clone().count() != entry.given as usize {
         return None;
@@ -79,17 +80,18 @@ fn install(vm: &Vm, image: Image, number: u32, code: Code, start: Start) -> Opti
     (0..entry.table.1).for_each(|word| vm.link(&table, word).set(0));
     vm.link(&table, LinkTable::BUDGET).set(GENERIC_BUDGET);
     binding.write_links(&table);
+    let assumptions = GcRefCell::new(binding.assumptions);
     Shared::fill(vm, image.code.as_ptr().addr());
     let machine_code = &image.code[entry.code.start as usize..entry.code.end as usize];
     let installed: Box<dyn code::MachineCode> =
-        Installed::new(Origin::Image { code: machine_code, contract }, image.sites(number).into());
+        Installed::new(Origin::Image { code: machine_code, contract, taken: taken.into() }, image.sites(number).into());
     let compiled = vm.manage(CompiledData {
         code,
         position: entry.position,
         serial: driver::history(vm).next_serial(),
         table,
         cells,
-        assumptions: GcRefCell::new(binding.assumptions),
+        assumptions,
         machine: OnceCell::from(installed),
     });
     log::compiled(vm, compiled, machine_code.len(), None);

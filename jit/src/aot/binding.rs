@@ -2,6 +2,7 @@
 
 use gbc_core::code::{Compiled, LinkTable};
 use gbc_core::*;
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::description::{Description, signature};
@@ -21,11 +22,15 @@ pub enum Difference {
     Identity,
 }
 
+/// The ids of the cells that are bound.
+pub type Taken = FxHashSet<u32>;
+
 /// Binds some cells and all that follow from them, or none.
 pub struct Binding<'a> {
     vm: &'a Vm,
     contract: Records<'static>,
     cells: FixedArray,
+    taken: &'a mut Taken,
     /// The cells that it has bound, each with what is left of its record.
     bound: Vec<(u32, Record<'static>)>,
     pub assumptions: Vec<Assumption>,
@@ -37,12 +42,10 @@ pub struct Binding<'a> {
 
 impl<'a> Binding<'a> {
     /// Nothing may be collected while it exists.
-    pub fn new(vm: &'a Vm, contract: Records<'static>, cells: FixedArray) -> Self {
+    pub fn new(vm: &'a Vm, contract: Records<'static>, cells: FixedArray, taken: &'a mut Taken) -> Self {
         Self {
             vm,
-            contract,
-            cells,
-            bound: Vec::new(),
+            contract, cells, taken, bound: Vec::with_capacity(16),
             assumptions: Vec::new(),
             witness: None,
             has_reshaped: false,
@@ -62,7 +65,7 @@ impl<'a> Binding<'a> {
         if (number > 0 && value.as_cell().is_none()) || !description.fits(self.vm, value) {
             return Err(Difference::Cell(description));
         }
-        if self.cells.contains(value) {
+        if !self.taken.insert(id_of(value)) {
             return Err(Difference::Identity);
         }
         self.cells.set(number as usize, value);
@@ -102,7 +105,10 @@ impl<'a> Binding<'a> {
     /// On success, the links of the cells are yet to be written.
     pub fn attempt(&mut self, cells: impl Iterator<Item = (u32, Value)>) -> Result<(), Difference> {
         self.bind_and_check(cells).inspect_err(|_| {
-            self.bound.drain(..).for_each(|(number, _)| self.cells.set(number as usize, Value::UNDEFINED));
+            for (number, _) in self.bound.drain(..) {
+                self.taken.remove(&id_of(self.cells.get(number as usize)));
+                self.cells.set(number as usize, Value::UNDEFINED);
+            }
             self.assumptions.clear();
         })
     }
@@ -118,12 +124,17 @@ impl<'a> Binding<'a> {
     }
 }
 
+fn id_of(cell: Value) -> u32 {
+    cell.as_cell().map_or(0, Gc::id)
+}
+
 /// For a guard of running code that `value` has failed. Gives true if the code may go on as if it had passed.
 pub fn bind_choice(vm: &Vm, compiled: Compiled, choice: u32, value: Value) -> bool {
-    let Origin::Image { contract, .. } = Installed::of(&compiled).origin else { return false };
+    let Origin::Image { contract, ref taken, .. } = Installed::of(&compiled).origin else { return false };
+    let taken = &mut taken.borrow_mut();
     // The code holds values that only its exits describe.
     vm.without_collecting(|| {
-        let mut binding = Binding::new(vm, contract, compiled.cells);
+        let mut binding = Binding::new(vm, contract, compiled.cells, taken);
         let mut record = contract.get(contract.len() - 1 - choice);
         let mut free: SmallVec<[(u32, Option<u32>); 6]> =
             record.items().filter(|&(number, _)| binding.cell(number).is_none()).collect();

@@ -12,5 +12,5 @@ mod description;
 mod image;
 
 pub use attach::{attach, release};
-pub use binding::bind_choice;
+pub use binding::{Taken, bind_choice};
 pub use compile::{ImageBuilder, Progress, note};

@@ -18,6 +18,7 @@ pub use helpers::Helper;
 pub use memory::CodeMemory;
 use rustc_hash::FxHashSet;
 
+use crate::aot::Taken;
 use crate::ir::Site;
 use crate::question::managed;
 use crate::records::Records;
@@ -70,8 +71,7 @@ pub enum Origin {
     /// In the executable, with the contract that says how to bind its links.
     Image {
         code: &'static [u8],
-        contract: Records<'static>,
-    },
+        contract: Records<'static>, taken: RefCell<Taken> },
 }
 
 /// What installed code owns.

@@ -3,14 +3,14 @@
 use std::cell::Cell;
 use std::ops::Range;
 
-use crate::region::{self, AREA_BLOCKS, AREA_CELLS, AREA_MARKS, REGION_SIZE};
+use crate::region::{self, AREA_BLOCKS, AREA_CACHES, AREA_CELLS, AREA_MARKS, REGION_SIZE};
 
 pub(crate) const BLOCK_SIZE: usize = 16 << 10;
 pub(crate) const GRANULE: usize = 16;
 const BLOCK_COUNT: usize = (AREA_CELLS.end - AREA_CELLS.start) / BLOCK_SIZE;
 const MARK_WORDS: usize = BLOCK_SIZE / GRANULE / 64;
-/// Small programs stay on small pages, so that they touch only what they use.
-const SMALL_PAGE_BLOCKS: usize = (2 << 20) / BLOCK_SIZE;
+const SMALL_PAGE_BLOCKS: usize = region::SMALL_PAGES / BLOCK_SIZE;
+const HUGE_PAGE_BLOCKS: usize = (2 << 20) / BLOCK_SIZE;
 
 /// A heap that has grown to twice this has its next pages made ready this far ahead.
 const PREFAULT_BLOCKS: usize = (12 << 20) / BLOCK_SIZE;
@@ -164,6 +164,8 @@ impl BlockPool {
         self.free.resize(self.high_water.div_ceil(64), 0);
         if start <= SMALL_PAGE_BLOCKS && self.high_water > SMALL_PAGE_BLOCKS {
             region::prefer_huge_pages(self.block(SMALL_PAGE_BLOCKS).0..self.block(BLOCK_COUNT).0);
+            let base = self.cells - AREA_CELLS.start;
+            region::populate(base + AREA_CACHES.start..base + AREA_CACHES.end);
         }
         let step = self.high_water / PREFAULT_BLOCKS;
         if step >= 2 && step > start / PREFAULT_BLOCKS && (step + 2) * PREFAULT_BLOCKS <= BLOCK_COUNT {
@@ -187,7 +189,7 @@ impl BlockPool {
 
     /// Returns free memory to the system, except for the lowest `keep` bytes, which will be needed soon.
     pub fn release_surplus(&self, keep: usize) {
-        let chunk = SMALL_PAGE_BLOCKS;
+        let chunk = HUGE_PAGE_BLOCKS;
         for run in self.free_runs(chunk).skip(keep.div_ceil(chunk * BLOCK_SIZE)) {
             // SAFETY: the blocks are free.
             unsafe { region::release(self.block(run.start).0..self.block(run.end).0) };

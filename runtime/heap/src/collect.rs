@@ -162,8 +162,9 @@ impl Heap {
             _ if survived * 256 > allocated => size,
             _ => size * 7 / 8,
         };
-        let ceiling =
-            self.live_bytes.get().clamp(4 * Self::MIN_NURSERY, Self::MAX_NURSERY).min(self.limit() / 8);
+        // What survives at first is the program's set-up, which says nothing about the rest of a short run.
+        let allowance = (self.collections.get() as usize / 4).min(4) * Self::MIN_NURSERY;
+        let ceiling = self.live_bytes.get().clamp(allowance, Self::MAX_NURSERY).min(self.limit() / 8);
         self.nursery_size.set(wanted.min(ceiling).max(Self::MIN_NURSERY));
     }
 

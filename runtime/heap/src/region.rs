@@ -19,8 +19,10 @@ pub const AREA_REGISTERS: Range<usize> = 64 * MB..96 * MB;
 pub(crate) const AREA_BLOCKS: Range<usize> = 96 * MB..128 * MB;
 pub(crate) const AREA_MARKS: Range<usize> = 128 * MB..256 * MB;
 pub(crate) const AREA_GUARD: Range<usize> = 256 * MB..257 * MB;
-pub(crate) const AREA_STACK: Range<usize> = 257 * MB..512 * MB;
-pub const AREA_CELLS: Range<usize> = 512 * MB..REGION_SIZE;
+pub(crate) const AREA_STACK: Range<usize> = 257 * MB..AREA_CELLS.start;
+pub const AREA_CELLS: Range<usize> = 512 * MB - SMALL_PAGES..REGION_SIZE;
+/// The cells before the first huge page, so that small programs touch only what they use.
+pub(crate) const SMALL_PAGES: usize = 640 << 10;
 
 pub struct Region(NonNull<u8>);
 
@@ -78,17 +80,18 @@ pub(crate) fn prefer_huge_pages(addresses: Range<usize>) {
     let _ = addresses;
 }
 
-/// Has another core take the page faults for addresses that will be used soon.
-pub(crate) fn prefault(addresses: Range<usize>) {
+/// Takes the page faults for addresses that will be used soon, which costs less all at once.
+pub(crate) fn populate(addresses: Range<usize>) {
     #[cfg(target_os = "linux")]
-    {
-        // SAFETY: the advice changes no content, even if the range has been unmapped or reused meanwhile.
-        let populate = move || unsafe {
-            libc::madvise(addresses.start as *mut _, addresses.len(), libc::MADV_POPULATE_WRITE)
-        };
-        // Without the thread, the pages are faulted in as they are touched.
-        _ = std::thread::Builder::new().stack_size(64 << 10).spawn(populate);
-    }
+    // SAFETY: the advice changes no content, even if the range has been unmapped or reused meanwhile.
+    unsafe {
+        libc::madvise(addresses.start as *mut _, addresses.len(), libc::MADV_POPULATE_WRITE)
+    };
     #[cfg(not(target_os = "linux"))]
     let _ = addresses;
+}
+
+/// Has another core [`populate`] them. Without the thread, the pages are faulted in as they are touched.
+pub(crate) fn prefault(addresses: Range<usize>) {
+    _ = std::thread::Builder::new().stack_size(64 << 10).spawn(move || populate(addresses));
 }

@@ -149,7 +149,7 @@ impl Vm {
     pub fn reheat(&self, code: Code) {
         let Some(body) = code.body().filter(|body| body.compiled_at(None).is_none()) else { return };
         let heat = match self.temperature(code) {
-            Temperature::Warm => (code.call_count() * 2).clamp(WARM_CALLS, self.hot_calls(body)),
+            Temperature::Warm => (code.call_count() * 2).clamp(warm(), self.hot_calls(body)),
             Temperature::Hot => self.hot_calls(body) << body.invalidations.get().saturating_sub(1).min(8),
         };
         code.set_heat(heat as i32);
@@ -190,3 +190,4 @@ impl Vm {
         code.unit.module.instructions(code.index).collect()
     }
 }
+fn warm() -> u32 { static W: std::sync::LazyLock<u32> = std::sync::LazyLock::new(|| std::env::var("WARM").map_or(WARM_CALLS, |it| it.parse().unwrap())); *W }

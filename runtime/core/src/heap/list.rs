@@ -77,10 +77,7 @@ impl FixedArray {
         self.len() == 0
     }
 
-    pub fn contains(self, value: Value) -> bool {
-        // With no early exit, it is vectorised.
-        self.0.items().iter().fold(false, |found, item| found | (item.get() == value))
-    }
+    
 
     #[inline(always)]
     pub fn get(self, index: usize) -> Value {
