@@ -25,9 +25,10 @@ mod convert;
 mod engine;
 mod error;
 mod module;
+mod serve;
 mod value;
 
-pub use engine::{Builder, Engine, InterruptHandle};
+pub use engine::{Builder, Engine, InterruptHandle, Service, SharedCode};
 pub use error::{Error, Exception, Result};
 pub use gbc_bytecode::{Compat, Goal, LoadError, Preprocessors, Profile};
 pub use gbc_core::Tier;
@@ -36,4 +37,5 @@ pub use gbc_host::Level;
 pub use gbc_host::permissions::{Denied, Grant, Links, Permissions};
 pub use gbc_modules::{FileAccess, ImportMap, ModuleError};
 pub use module::Module;
+pub use serve::{RequestLimits, ServeEvent, ServeOptions, serve};
 pub use value::Value;

@@ -77,7 +77,8 @@ impl Config {
         let Some((subcommand, given)) = matches.subcommand() else { return Ok(matches.clone()) };
         let mut defaults = Vec::new();
         for (name, value) in &self.options {
-            if name.starts_with("allow-") {
+            // To choose the host is to choose who can reach the program.
+            if name.starts_with("allow-") || name == "host" {
                 let path = self.path.display();
                 report::warning(format_args!(
                     "{path}: `{name}` is ignored, because a config grants no permissions"

@@ -3,10 +3,12 @@
 mod bundle;
 mod config;
 mod disasm;
+mod engine;
 mod options;
 mod permissions;
 mod report;
 mod run;
+mod serve;
 mod verify;
 
 use std::ffi::OsString;
@@ -29,6 +31,8 @@ struct Cli {
 enum Command {
     /// Run a source file or a .gbc artifact
     Run(run::Arguments),
+    /// Answer HTTP requests with the fetch method of a module's default export
+    Serve(serve::Arguments),
     /// Compile files and directories to .gbc artifacts, one for each module
     Bundle(bundle::Arguments),
     /// Check artifacts without running them, and print their version, goal and profile
@@ -57,6 +61,7 @@ fn execute(words: Vec<OsString>) -> Result<(), Failure> {
     }
     match Cli::from_arg_matches_mut(&mut matches)?.command {
         Command::Run(arguments) => run::execute(arguments),
+        Command::Serve(arguments) => serve::execute(arguments),
         Command::Bundle(arguments) => bundle::execute(arguments, config.as_ref()),
         Command::Verify(arguments) => verify::execute(&arguments),
         Command::Disasm(arguments) => disasm::execute(&arguments),

@@ -2,148 +2,30 @@
 
 use std::ffi::OsString;
 use std::io::Read;
-use std::path::PathBuf;
-use std::time::Duration;
 
-use clap::ValueEnum;
-use gbc_jit::{Engine, Error, FileAccess, ImportMap, Module, Tier, Value};
+use gbc_jit::{Engine, Error, Module, Value};
 use gbc_modules::MAX_SOURCE_BYTES;
 
-use super::config::ConfigArguments;
-use super::options::CompilerArguments;
-use super::permissions::PermissionArguments;
-use super::report::{self, Failure};
+use super::engine::{EngineArguments, failure, setup_failure};
+use super::report::Failure;
 
 #[derive(clap::Args)]
 pub struct Arguments {
     /// A .gbc artifact, a source file or - for standard input, and then the program's own arguments
     #[arg(required = true, trailing_var_arg = true, value_names = ["FILE", "ARGS"], num_args = 1..)]
     program: Vec<OsString>,
-    /// Which tiers run the code
-    #[arg(long, default_value = "auto")]
-    tier: TierName,
-    /// Make an import of library.mjs take library.gbc when that exists
-    #[arg(long)]
-    prefer_bytecode: bool,
-    /// Remap specifiers and pin the content of files
-    #[arg(long, value_name = "FILE")]
-    import_map: Option<PathBuf>,
-    /// Make KEY stand for TARGET in a specifier, alone or before a slash
-    #[arg(long, value_name = "KEY=TARGET", value_parser = parse_alias)]
-    alias: Vec<(String, String)>,
-    /// Refuse any module whose real path is outside DIR
-    #[arg(long, value_name = "DIR")]
-    module_root: Option<PathBuf>,
-    /// End the program after this many milliseconds
-    #[arg(long, value_name = "MS")]
-    timeout: Option<u64>,
-    /// End the program when it keeps more memory than this, such as 256M
-    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
-    max_memory: Option<usize>,
-    /// Add the global function gc()
-    #[arg(long)]
-    expose_gc: bool,
-    /// Collect very often and check the heap
-    #[arg(long)]
-    gc_stress: bool,
-    /// Report the JIT's compilations, exits and fallbacks on standard error
-    #[arg(long)]
-    jit_log: bool,
-
-    /// Name compiled code in /tmp/perf-PID.map, for Linux perf
-    #[arg(long)]
-    perf_map: bool,
-    /// Add $262 and print(), and ignore unhandled rejections
-    #[arg(long)]
-    test262: bool,
     #[command(flatten)]
-    permissions: PermissionArguments,
-    #[command(flatten)]
-    config: ConfigArguments,
-    #[command(flatten)]
-    compiler: CompilerArguments,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum TierName {
-    /// Interpret, and compile hot code in the background
-    Auto,
-    /// Never compile
-    Interp,
-    /// Compile at once, after the least warm-up
-    Jit,
-}
-
-fn parse_alias(text: &str) -> Result<(String, String), &'static str> {
-    let parts = text.split_once('=').filter(|(key, target)| !key.is_empty() && !target.is_empty());
-    parts.map(|(key, target)| (key.into(), target.into())).ok_or("expected KEY=TARGET")
-}
-
-fn parse_size(text: &str) -> Result<usize, &'static str> {
-    let (digits, unit) = text.split_at(text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len()));
-    let shift = match unit.to_ascii_uppercase().as_str() {
-        "" | "B" => Some(0),
-        "K" | "KB" | "KIB" => Some(10),
-        "M" | "MB" | "MIB" => Some(20),
-        "G" | "GB" | "GIB" => Some(30),
-        _ => None,
-    };
-    let size =
-        digits.parse::<usize>().ok().zip(shift).and_then(|(count, shift)| count.checked_mul(1 << shift));
-    size.filter(|&size| size > 0).ok_or("expected a size such as 512K, 256M or 2G")
+    engine: EngineArguments,
 }
 
 pub fn execute(arguments: Arguments) -> Result<(), Failure> {
-    let engine = arguments.engine().map_err(|error| match error {
-        Error::Module(error) => Failure::Usage(error.to_string()),
-        other => Failure::Error(other.to_string()),
-    })?;
+    let words = arguments.program[1..].iter().map(|argument| argument.to_string_lossy());
+    let engine = arguments.engine.builder().and_then(|it| it.arguments(words).build()).map_err(setup_failure)?;
     let file = &arguments.program[0];
     let result = if file == "-" { run_standard_input(&engine) } else { engine.run_file(file) };
     // The process is about to end, which frees the heap at no cost.
     std::mem::forget(engine);
-    result.map(drop).map_err(|error| match error {
-        Error::Exit(code) => Failure::Exit(code),
-        Error::Timeout => Failure::Limit(format!("{error}\nhelp: raise --timeout")),
-        Error::OutOfMemory if arguments.max_memory.is_some() => {
-            Failure::Limit(format!("{error}\nhelp: raise --max-memory"))
-        }
-        Error::OutOfMemory => Failure::Limit(error.to_string()),
-        Error::Exception(_) => Failure::Error(format!("Uncaught {error}")),
-        Error::UnhandledRejection(_) => Failure::Error(format!("Uncaught (in promise) {error}")),
-        _ => Failure::Error(error.to_string()),
-    })
-}
-
-impl Arguments {
-    fn engine(&self) -> Result<Engine, Error> {
-        let options = self.compiler.options(true);
-        let tier = match self.tier {
-            TierName::Auto => Tier::Auto,
-            TierName::Interp => Tier::Interpreter,
-            TierName::Jit => Tier::Jit,
-        };
-        let builder = Engine::builder()
-            .profile(options.profile)
-            .entry_goal(options.goal)
-            .optimize(options.optimize)
-            .tier(tier)
-            .timeout(self.timeout.map(Duration::from_millis))
-            .max_memory(self.max_memory)
-            .files(self.module_root.clone().map_or(FileAccess::Anywhere, FileAccess::Below))
-            .prefer_bytecode(self.prefer_bytecode)
-            .import_map(self.import_map.as_ref().map(ImportMap::read).transpose()?.unwrap_or_default())
-            .server_runtime((!self.test262).then(|| self.permissions.permissions()))
-            .arguments(self.program[1..].iter().map(|argument| argument.to_string_lossy()))
-            .standard_console()
-            .on_warning(|warning| report::note(warning))
-            .expose_gc(self.expose_gc)
-            .gc_stress(self.gc_stress)
-            .jit_log(self.jit_log)
-            .perf_map(self.perf_map)
-            .test262(self.test262);
-        self.alias.iter().fold(builder, |builder, (key, target)| builder.alias(key, target)).build()
-    }
+    result.map(drop).map_err(|error| failure(error, arguments.engine.max_memory.is_some()))
 }
 
 fn run_standard_input(engine: &Engine) -> Result<Value, Error> {

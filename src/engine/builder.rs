@@ -46,9 +46,11 @@ pub struct Builder {
     entry_goal: Option<Goal>,
     timeout: Option<Duration>,
     console: Option<Box<ConsoleSink>>,
+    has_standard_console: bool,
     on_warning: Option<Box<WarningListener>>,
     permissions: Option<Permissions>,
     arguments: Vec<String>,
+    shared_code: Option<SharedCode>,
     skips_optimizer: bool,
     exposes_gc: bool,
     is_for_test262: bool,
@@ -91,6 +93,13 @@ impl Builder {
         self
     }
 
+    /// Takes compiled and verified modules from `code`, and leaves its own there.
+    pub fn share_code(mut self, code: &SharedCode) -> Self {
+        self.resolution.artifacts = code.artifacts.clone();
+        self.shared_code = Some(code.clone());
+        self
+    }
+
     /// Remaps specifiers, and pins the content of files.
     pub fn import_map(mut self, map: ImportMap) -> Self {
         self.resolution.import_map = map;
@@ -126,19 +135,21 @@ impl Builder {
     /// Adds a `console` that gives each message to `sink`.
     pub fn console(mut self, sink: impl Fn(Level, &str) + 'static) -> Self {
         self.console = Some(Box::new(sink));
+        self.has_standard_console = false;
         self
     }
 
     /// Adds a `console` that writes to standard output, and its warnings and errors to standard error.
     pub fn standard_console(self) -> Self {
-        self.console(|level, text| {
+        let builder = self.console(|level, text| {
             let line = [text, "\n"].concat();
             // A reader that has gone away is no fault of the script.
             let _ = match level {
                 Level::Warn | Level::Error => std::io::stderr().write_all(line.as_bytes()),
                 _ => std::io::stdout().write_all(line.as_bytes()),
             };
-        })
+        });
+        Self { has_standard_console: true, ..builder }
     }
 
     /// Hears the compiler's warnings about the scripts and modules that the engine compiles.
@@ -194,8 +205,12 @@ impl Builder {
             optimize: !self.skips_optimizer,
             keep_source: true,
         };
+        let compile = compiler(options, self.on_warning);
         let modules = ModuleOptions {
-            compile: compiler(options, self.on_warning),
+            compile: match self.shared_code {
+                Some(code) => code.remembering(compile),
+                None => compile,
+            },
             parse_json: gbc_builtins::json::parse_json,
             resolution: self.resolution,
             built_ins: has_runtime.then_some(&gbc_library::BUILT_INS),
@@ -212,7 +227,7 @@ impl Builder {
             }
             gbc_host::install_microtasks(vm);
             if let Some(sink) = self.console {
-                gbc_host::install_console(vm, guarded(Rc::downgrade(&engine), sink));
+                gbc_host::install_console(vm, guarded(Rc::downgrade(&engine), sink), self.has_standard_console);
             }
             if self.exposes_gc {
                 gbc_host::install_gc(vm);

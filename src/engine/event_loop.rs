@@ -57,7 +57,7 @@ impl Tasks {
         }
     }
 
-    fn wake_waiting(&self, except: Option<&Waker>) {
+    pub(super) fn wake_waiting(&self, except: Option<&Waker>) {
         let others =
             self.waiting.take().into_iter().filter(|it| !except.is_some_and(|own| own.will_wake(it)));
         others.for_each(Waker::wake);

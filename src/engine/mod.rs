@@ -4,7 +4,9 @@ mod builder;
 mod event_loop;
 mod function;
 mod limits;
+mod service;
 mod shared;
+mod shared_code;
 mod timer;
 
 use std::path::Path;
@@ -17,7 +19,9 @@ use serde::Serialize;
 
 pub use self::builder::Builder;
 pub use self::limits::InterruptHandle;
+pub use self::service::Service;
 pub(crate) use self::shared::{Shared, Token};
+pub use self::shared_code::SharedCode;
 use crate::convert::to_js;
 use crate::{Error, Module, ModuleError, Result, Value};
 

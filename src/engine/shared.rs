@@ -51,7 +51,11 @@ impl Owner for Shared {
             self.panic.set(Some(panic));
             Err(Error::Interrupted)
         });
-        *self.failure.borrow_mut() = result.err();
+        if let Err(failure) = result {
+            self.failure.replace(Some(failure));
+            // A server's connections call from outside the loop.
+            self.tasks.wake_waiting(None);
+        }
     }
 }
 

@@ -102,10 +102,14 @@ impl Program {
         Ok(Value::UNDEFINED)
     }
 
+    /// The namespace of its module, and undefined for a script.
+    pub fn exports(&self, vm: &Vm) -> Value {
+        self.module.map(|module| namespace(vm, module, false)).unwrap_or_default()
+    }
+
     /// The namespace of an import. For an entry, the value of its last expression statement or `module.exports`.
     pub fn result(&self, vm: &Vm) -> Value {
-        let imported = || self.module.map(|module| namespace(vm, module, false));
-        self.entry.map(|unit| unit.completion.get()).or_else(imported).unwrap_or_default()
+        self.entry.map_or_else(|| self.exports(vm), |unit| unit.completion.get())
     }
 }
 

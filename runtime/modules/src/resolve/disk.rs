@@ -22,14 +22,16 @@ pub fn companion(source: &Path) -> Option<PathBuf> {
     is_source(source).then(|| source.with_extension(ARTIFACT_EXTENSION)).filter(|path| path.is_file())
 }
 
+/// By real path: what resolution, or another engine, had to decode is not read again.
+pub type Artifacts = Arc<Mutex<FxHashMap<PathBuf, Arc<VerifiedModule>>>>;
+
 #[derive(Default)]
 pub struct Disk {
     pub prefer_bytecode: bool,
     /// Has no links in it.
     pub root: Option<PathBuf>,
     pub pins: Pins,
-    /// By real path: what resolution had to decode is not read again for loading.
-    pub artifacts: Mutex<FxHashMap<PathBuf, Arc<VerifiedModule>>>,
+    pub artifacts: Artifacts,
 }
 
 pub struct Artifact {

@@ -15,6 +15,7 @@ use oxc_resolver::{ResolveError, ResolverGeneric};
 use rustc_hash::FxHashMap;
 
 use self::disk::{Artifact, Disk, WithCompanions};
+pub use self::disk::Artifacts;
 pub use self::import_map::ImportMap;
 pub use self::text::{MAX_SOURCE_BYTES, SOURCE_EXTENSIONS, is_source, read_text};
 use crate::{BuiltIns, ModuleError};
@@ -40,6 +41,7 @@ pub struct ResolveOptions {
     pub import_map: ImportMap,
     /// A key stands for its target, alone or before a slash. The longest key wins.
     pub aliases: Vec<(String, String)>,
+    pub artifacts: Artifacts,
 }
 
 /// What the registry holds at an address.
@@ -105,7 +107,7 @@ pub(crate) struct Resolver {
 
 impl Resolver {
     pub fn new(options: ResolveOptions, built_ins: Option<&'static BuiltIns>) -> Result<Self, ModuleError> {
-        let ResolveOptions { files, prefer_bytecode, mut import_map, aliases } = options;
+        let ResolveOptions { files, prefer_bytecode, mut import_map, aliases, artifacts } = options;
         let root = match &files {
             FileAccess::Below(root) => {
                 Some(root.canonicalize().map_err(|it| ModuleError::Read(root.clone(), it))?)
@@ -115,7 +117,7 @@ impl Resolver {
         let pins = std::mem::take(&mut import_map.pins);
         Ok(Self {
             allows_files: !matches!(files, FileAccess::Denied),
-            disk: Arc::new(Disk { prefer_bytecode, root, pins, ..Disk::default() }),
+            disk: Arc::new(Disk { prefer_bytecode, root, pins, artifacts }),
             built_ins,
             import_map,
             aliases,

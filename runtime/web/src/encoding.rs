@@ -1,0 +1,139 @@
+//! `native:encoding`: between strings and bytes.
+
+use std::cell::RefCell;
+
+use encoding_rs::{DecoderResult, Encoding, mem};
+use gbc_builtins::binary::new_uint8_array;
+use gbc_core::members::*;
+use gbc_core::*;
+use gbc_host::bytes::ByteView;
+
+pub static BINDING: Blueprint = Blueprint::object(&[&[
+    method("encodeUtf8", 1, |vm, _, args| new_bytes(vm, &utf8(args.get(0).to_string(vm)?))),
+    method("encodeInto", 2, encode_into),
+    method("decodeUtf8", 2, decode_utf8),
+    method("encodingName", 1, encoding_name),
+    method("newDecoder", 2, new_decoder),
+    method("decode", 4, decode),
+    method("percentDecode", 1, percent_decode),
+    method("findAll", 2, find_all),
+]]);
+
+pub fn new_bytes(vm: &Vm, bytes: &[u8]) -> Completion {
+    new_uint8_array(vm, bytes).map(Value::from)
+}
+
+pub fn new_string(vm: &Vm, text: &str) -> Completion {
+    if text.is_ascii() {
+        return new_chars(vm, Chars::Latin1(text.as_bytes()));
+    }
+    let mut units = vec![0; text.len()];
+    let length = mem::convert_str_to_utf16(text, &mut units);
+    new_chars(vm, Chars::Utf16(&units[..length]))
+}
+
+fn new_chars(vm: &Vm, chars: Chars) -> Completion {
+    vm.check_string_length(chars.len()).map(|()| vm.string_from(chars).into())
+}
+
+/// Converts as many whole characters as fit, and says how many units were read and bytes written.
+fn convert(chars: Chars, out: &mut [u8]) -> (usize, usize) {
+    match chars {
+        Chars::Latin1(units) => mem::convert_latin1_to_utf8_partial(units, out),
+        Chars::Utf16(units) => mem::convert_utf16_to_utf8_partial(units, out),
+    }
+}
+
+/// Lone surrogates become U+FFFD.
+pub fn utf8(text: JsString) -> Vec<u8> {
+    let chars = text.chars();
+    if let Chars::Latin1(units) = chars
+        && units.is_ascii()
+    {
+        return units.to_vec();
+    }
+    // Most text is nearly all ASCII, so the worst case is allowed only for what does not fit at first.
+    let mut bytes = vec![0; chars.len()];
+    let (read, written) = convert(chars, &mut bytes);
+    bytes.resize(written + 3 * (chars.len() - read), 0);
+    let (_, more) = convert(chars.slice(read..chars.len()), &mut bytes[written..]);
+    bytes.truncate(written + more);
+    bytes
+}
+
+fn encode_into(vm: &Vm, _: Value, args: Args) -> Completion {
+    let (text, view) = (args.get(0).to_string(vm)?, ByteView::of(vm, args.get(1))?);
+    // The conversion may scribble beyond what it writes.
+    let mut bytes = vec![0; view.len().min(3 * text.len())];
+    let (read, written) = convert(text.chars(), &mut bytes);
+    view.write(&bytes[..written]);
+    let result = vm.new_object();
+    result.define_field(vm, vm.key("read"), Value::number(read as f64))?;
+    result.define_field(vm, vm.key("written"), Value::number(written as f64))?;
+    Ok(result.into())
+}
+
+/// `(bytes, keepsMark)`
+fn decode_utf8(vm: &Vm, _: Value, args: Args) -> Completion {
+    let bytes = ByteView::of(vm, args.get(0))?.to_vec();
+    let unmarked = bytes.strip_prefix("\u{feff}".as_bytes()).filter(|_| !args.get(1).to_boolean());
+    new_string(vm, &encoding_rs::UTF_8.decode_without_bom_handling(unmarked.unwrap_or(&bytes)).0)
+}
+
+fn encoding(vm: &Vm, label: Value) -> Completion<Option<&'static Encoding>> {
+    Ok(Encoding::for_label_no_replacement(&utf8(label.to_string(vm)?)))
+}
+
+fn encoding_name(vm: &Vm, _: Value, args: Args) -> Completion {
+    let name = encoding(vm, args.get(0))?.map(|encoding| encoding.name().to_ascii_lowercase());
+    Ok(name.map_or(Value::UNDEFINED, |name| vm.string(&name).into()))
+}
+
+/// Empty once it has been given the last bytes.
+struct Decoder(RefCell<Option<encoding_rs::Decoder>>);
+untraced!(Decoder);
+impl ObjectData for Decoder {}
+
+/// `(name, keepsMark)`
+fn new_decoder(vm: &Vm, _: Value, args: Args) -> Completion {
+    let decoder = encoding(vm, args.get(0))?.map(|encoding| match args.get(1).to_boolean() {
+        true => encoding.new_decoder_without_bom_handling(),
+        false => encoding.new_decoder_with_bom_removal(),
+    });
+    Ok(vm.new_exotic(None, Kind::Data, Decoder(decoder.into())).into())
+}
+
+/// `(decoder, bytes, isFatal, isLast)`. It gives undefined for a fatal error.
+fn decode(vm: &Vm, _: Value, args: Args) -> Completion {
+    let (bytes, is_last) = (ByteView::of(vm, args.get(1))?.to_vec(), args.get(3).to_boolean());
+    let state = args.get(0).data::<Decoder>();
+    let Some((state, mut decoder)) = state.and_then(|state| Some((state, state.0.take()?))) else {
+        return Err(vm.not_a("decoder", args.get(0)));
+    };
+    let room = decoder.max_utf16_buffer_length(bytes.len()).expect("a buffer is far smaller than memory");
+    vm.reserve_memory(room)?;
+    let mut units = vec![0; room];
+    let length = if args.get(2).to_boolean() {
+        match decoder.decode_to_utf16_without_replacement(&bytes, &mut units, is_last) {
+            (DecoderResult::InputEmpty, _, written) => written,
+            _ => return Ok(Value::UNDEFINED),
+        }
+    } else {
+        decoder.decode_to_utf16(&bytes, &mut units, is_last).2
+    };
+    state.0.replace((!is_last).then_some(decoder));
+    new_chars(vm, Chars::Utf16(&units[..length]))
+}
+
+fn percent_decode(vm: &Vm, _: Value, args: Args) -> Completion {
+    let text = utf8(args.get(0).to_string(vm)?);
+    new_bytes(vm, &percent_encoding::percent_decode(&text).collect::<Vec<_>>())
+}
+
+/// `(bytes, text)`: the offsets at which the text occurs.
+fn find_all(vm: &Vm, _: Value, args: Args) -> Completion {
+    let needle = utf8(args.get(1).to_string(vm)?);
+    let bytes = ByteView::of(vm, args.get(0))?.to_vec();
+    let offsets = memchr::memmem::find_iter(&bytes, &needle).map(|offset| Value::number(offset as f64));
+    Ok(vm.array_from(List::collect(vm, offsets)).into())
+}
