@@ -17,5 +17,6 @@ pub static BUILT_INS: BuiltIns = BuiltIns { exists: loader::exists, load: requir
 static BINDINGS: &[&[(&str, &Blueprint)]] = &[
     &[("loop", &gbc_host::event_loop::BINDING), ("modules", &gbc_modules::BINDING), ("library", &loader::BINDING)],
     gbc_data::BINDINGS,
+    gbc_system::BINDINGS,
     gbc_web::BINDINGS,
 ];

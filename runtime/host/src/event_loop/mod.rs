@@ -110,9 +110,12 @@ impl EventLoop {
     /// Starts a task on the engine's thread. It keeps the program alive only if it has a [`Hold`].
     pub fn spawn(&self, vm: &Vm, task: impl Future<Output = ()> + 'static) -> Completion<AbortHandle> {
         self.runtime(vm)?;
-        let tasks = self.tasks.borrow_mut().get_or_insert_default().clone();
         self.wake();
-        Ok(tasks.spawn_local(task).abort_handle())
+        Ok(self.tasks().spawn_local(task).abort_handle())
+    }
+
+    fn tasks(&self) -> Rc<LocalSet> {
+        self.tasks.borrow_mut().get_or_insert_default().clone()
     }
 
     pub fn hold(self: &Rc<Self>) -> Hold {
@@ -175,10 +178,8 @@ impl EventLoop {
             let now = Instant::now();
             self.run_each(|schedule| schedule.take_timer(now));
         }
-        let tasks = self.tasks.borrow().clone();
-        if let Some(tasks) = tasks {
-            let _ = pin!(tasks.run_until(pending::<()>())).poll(context);
-        }
+        // Even an empty set is polled, so that a task that an immediate starts wakes the engine.
+        let _ = pin!(self.tasks().run_until(pending::<()>())).poll(context);
         let last = self.schedule.borrow().last_id();
         self.run_each(|schedule| schedule.take_immediate(last));
     }

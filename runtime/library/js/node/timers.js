@@ -1,0 +1,2 @@
+Object.assign(exports, require('internal/timers'));
+require('internal/lazy')(exports, { promises: () => require('node:timers/promises') });
