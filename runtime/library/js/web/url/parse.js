@@ -22,6 +22,9 @@ const DRIVE = /^[a-z][:|]$/i;
 const STARTS_WITH_DRIVE = /^[a-z][:|](?:[/\\]|$)/i;
 const ROOTED_DRIVE = /^\/[a-z]:(?=\/|$)/i;
 
+/** Such a name needs no conversion, and its last label shows that it is no IPv4 address. */
+const isPlainDomain = (text) => /^[\w.-]+$/.test(text) && !/(?:^|\.)\d\w*\.?$/.test(text);
+
 class Record {
   username = '';
   password = '';
@@ -75,6 +78,7 @@ class Record {
   setHost(text) {
     let host;
     if (text === '') host = this.isSpecial && this.scheme !== 'file' ? undefined : '';
+    else if (this.isSpecial && isPlainDomain(text)) host = text.toLowerCase();
     else if (this.isSpecial || text[0] === '[') host = parseHost(text);
     else if (!/[\0\t\n\r #/:<>?@[-^|]/.test(text)) host = escapeOpaque(text);
     if (host === undefined) return false;

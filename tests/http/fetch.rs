@@ -1,0 +1,55 @@
+//! `fetch`, against servers that the tests start.
+
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+use crate::support::{Server, command};
+
+fn printed(command: &mut Command, input: &str) -> String {
+    let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    process.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+    let output = process.wait_with_output().unwrap();
+    assert!(output.status.success(), "{output:?}");
+    String::from_utf8(output.stdout).unwrap()
+}
+
+fn run(options: &str) -> Command {
+    let mut command = command("run");
+    command.args(["--no-config", "--timeout=120000"]).args(options.split_whitespace());
+    command
+}
+
+fn outcome(options: &str, url: &str) -> String {
+    let source = "fetch(process.argv[2]).then((it) => it.status, (it) => it.cause?.code ?? it.message).then(console.log)";
+    printed(run(options).args(["-", url]), source)
+}
+
+/// The expected output is that of Node.js.
+#[test]
+fn it_behaves_as_in_node() {
+    for options in ["--allow-net", "--allow-net --tier=jit --gc-stress"] {
+        let (home, away) = (Server::start(""), Server::start(""));
+        let client = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/http/client.mjs");
+        assert_eq!(printed(run(options).args([client, &home.address, &away.address]), ""), include_str!("client.out"));
+    }
+}
+
+#[test]
+fn each_hop_needs_permission() {
+    let (home, away) = (Server::start(""), Server::start(""));
+    let url = format!("http://{}/redirect?to=http://{}/hello", home.address, away.address);
+    assert!(outcome("", &url).contains(&format!("--allow-net={}", home.address)));
+    let only_home = format!("--allow-net={}", home.address);
+    assert!(outcome(&only_home, &url).contains(&format!("--allow-net={}", away.address)));
+    assert_eq!(away.get("/state").json()["requests"], 1);
+    assert_eq!(outcome(&format!("{only_home},{}", away.address), &url), "200\n");
+}
+
+#[test]
+fn a_refused_connection_has_its_code() {
+    // A socket that is bound but does not listen keeps the port from anything else.
+    let socket = socket2::Socket::new(socket2::Domain::IPV4, socket2::Type::STREAM, None).unwrap();
+    socket.bind(&std::net::SocketAddr::from(([127, 0, 0, 1], 0)).into()).unwrap();
+    let address = socket.local_addr().unwrap().as_socket().unwrap();
+    assert_eq!(outcome("--allow-net", &format!("http://{address}/")), "ECONNREFUSED\n");
+}
