@@ -227,7 +227,11 @@ impl Builder {
             }
             gbc_host::install_microtasks(vm);
             if let Some(sink) = self.console {
-                gbc_host::install_console(vm, guarded(Rc::downgrade(&engine), sink), self.has_standard_console);
+                gbc_host::install_console(
+                    vm,
+                    guarded(Rc::downgrade(&engine), sink),
+                    self.has_standard_console,
+                );
             }
             if self.exposes_gc {
                 gbc_host::install_gc(vm);

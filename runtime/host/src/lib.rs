@@ -4,8 +4,8 @@ pub mod bytes;
 mod console;
 pub mod errors;
 pub mod event_loop;
-mod format;
-mod inspect;
+pub mod format;
+pub mod inspect;
 pub mod permissions;
 mod roots;
 pub mod task;
@@ -14,7 +14,7 @@ pub mod tls;
 
 use gbc_core::*;
 
-pub use console::{Level, Sink, install_console};
+pub use console::{CONSOLE, CONSOLE_BINDING, Level, Sink, install_console};
 pub use inspect::inspect;
 pub use roots::Root;
 pub use test262::install_test262;

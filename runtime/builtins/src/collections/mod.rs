@@ -42,6 +42,16 @@ impl<T: Keyed> Trace for CollectionIterator<T> {
 
 impl<T: Keyed> ObjectData for CollectionIterator<T> {}
 
+impl<T: Keyed> CollectionIterator<T> {
+    /// Whether it gives entries, and up to `limit` of the items that are still to come.
+    pub fn preview(&self, vm: &Vm, limit: usize) -> (bool, List) {
+        let source = self.source.get();
+        let entries = source.iter().flat_map(|source| source.table().entries_after(&self.cursor));
+        let items = entries.take(limit).map(|(key, value)| self.kind.select(vm, key, value));
+        (matches!(self.kind, IterationKind::Entries), List::collect(vm, items))
+    }
+}
+
 /// <https://tc39.es/ecma262/#sec-createmapiterator>, <https://tc39.es/ecma262/#sec-createsetiterator>
 #[inline]
 fn new_iterator<T: Keyed>(vm: &Vm, this: Value, kind: IterationKind) -> Completion {

@@ -333,6 +333,12 @@ impl Table {
         Cursor { layout: Field::new(layout), position: 0.into() }
     }
 
+    /// The entries that one of this table's cursors has yet to reach. It does not move.
+    pub fn entries_after(&self, cursor: &Cursor) -> impl Iterator<Item = (Value, Value)> {
+        let copy = Cursor { layout: Field::new(cursor.layout.get()), position: cursor.position.clone() };
+        std::iter::from_fn(move || self.advance(&copy))
+    }
+
     /// The next key and value for one of this table's cursors.
     #[inline(always)]
     pub fn advance(&self, cursor: &Cursor) -> Option<(Value, Value)> {

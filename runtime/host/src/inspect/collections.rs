@@ -2,7 +2,7 @@
 
 use gbc_core::*;
 
-use super::{Inspector, MAX_ITEMS, plural};
+use super::{Inspector, plural};
 
 pub fn note_rest(entries: &mut Vec<String>, rest: usize) {
     if rest > 0 {
@@ -11,8 +11,8 @@ pub fn note_rest(entries: &mut Vec<String>, rest: usize) {
 }
 
 /// The indices that an array has, as far as they can be shown.
-fn present_indices(vm: &Vm, array: Object, length: usize) -> Vec<u32> {
-    let leading = 0..length.min(MAX_ITEMS) as u32;
+fn present_indices(vm: &Vm, array: Object, shown: usize) -> Vec<u32> {
+    let leading = 0..shown as u32;
     if leading.clone().all(|index| array.ordinary_get_own(vm, Key::index(index)).is_some()) {
         leading.collect()
     } else {
@@ -25,16 +25,17 @@ fn present_indices(vm: &Vm, array: Object, length: usize) -> Vec<u32> {
 impl Inspector<'_> {
     /// A run of holes is one entry.
     pub(super) fn array_items(&mut self, array: Object, length: usize) -> Completion<Vec<String>> {
+        let limit = self.options.max_array_length;
         let mut present =
-            present_indices(self.vm, array, length).into_iter().map(|index| index as usize).peekable();
+            present_indices(self.vm, array, length.min(limit)).into_iter().map(|index| index as usize).peekable();
         let (mut entries, mut next) = (Vec::new(), 0);
-        while next < length && entries.len() < MAX_ITEMS {
+        while next < length && entries.len() < limit {
             if present.next_if_eq(&next).is_some() {
-                entries.push(self.content(array, Key::index(next as u32))?);
+                entries.push(self.content(array, array, Key::index(next as u32))?);
                 next += 1;
             } else {
                 let holes = present.peek().map_or(length, |&index| index.min(length)) - next;
-                entries.push(format!("<{holes} empty item{}>", plural(holes)));
+                entries.push(self.paint("undefined", format!("<{holes} empty item{}>", plural(holes))));
                 next += holes;
             }
         }
@@ -48,7 +49,7 @@ impl Inspector<'_> {
         size: usize,
     ) -> Completion<Vec<String>> {
         // Showing one may run script, which may change the collection.
-        let shown = List::collect(self.vm, items.take(MAX_ITEMS));
+        let shown = List::collect(self.vm, items.take(self.options.max_array_length));
         let mut entries = shown.iter().map(|item| self.nested(item)).collect::<Completion<_>>()?;
         note_rest(&mut entries, size.saturating_sub(shown.len()));
         Ok(entries)
@@ -59,24 +60,21 @@ impl Inspector<'_> {
         pairs: impl Iterator<Item = (Value, Value)>,
         size: usize,
     ) -> Completion<Vec<String>> {
-        let shown = List::collect(self.vm, pairs.take(MAX_ITEMS).flat_map(<[Value; 2]>::from));
+        let shown = List::collect(self.vm, pairs.take(self.options.max_array_length).flat_map(<[Value; 2]>::from));
         let entry =
             |key| Ok(format!("{} => {}", self.nested(shown.at(key))?, self.nested(shown.at(key + 1))?));
         let mut entries = (0..shown.len()).step_by(2).map(entry).collect::<Completion<_>>()?;
         note_rest(&mut entries, size.saturating_sub(shown.len() / 2));
         Ok(entries)
     }
-}
 
-pub fn buffer_entries(buffer: &ArrayBuffer) -> Vec<String> {
-    let length = buffer.byte_length();
-    let contents = buffer.bytes().map_or("(detached)".into(), |bytes| {
-        let shown =
-            bytes.cells().iter().take(length.min(MAX_ITEMS)).map(|byte| format!("{:02x}", byte.get()));
-        let rest = length.checked_sub(MAX_ITEMS).filter(|&rest| rest > 0);
+    pub(super) fn buffer_contents(&self, buffer: &ArrayBuffer) -> String {
+        let (length, limit) = (buffer.byte_length(), self.options.max_array_length);
+        let Some(bytes) = buffer.bytes() else { return self.special("(detached)") };
+        let shown = bytes.cells().iter().take(length.min(limit)).map(|byte| format!("{:02x}", byte.get()));
+        let rest = length.checked_sub(limit).filter(|&rest| rest > 0);
         let words: Vec<_> =
             shown.chain(rest.map(|rest| format!("... {rest} more byte{}", plural(rest)))).collect();
-        format!("[Uint8Contents]: <{}>", words.join(" "))
-    });
-    vec![contents, format!("[byteLength]: {length}")]
+        format!("{}: <{}>", self.special("[Uint8Contents]"), words.join(" "))
+    }
 }

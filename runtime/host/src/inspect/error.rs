@@ -28,12 +28,13 @@ impl Inspector<'_> {
             None => summary(vm, error)?.to_string(),
         };
         let is_repeated = |key| {
-            key == vm.names.stack
+            let is_in_stack = key == vm.names.stack
                 || ([vm.names.name, vm.names.message].contains(&key)
-                    && quiet_text(vm, error, key).is_some_and(|text| stack.contains(&text)))
+                    && quiet_text(vm, error, key).is_some_and(|text| stack.contains(&text)));
+            is_in_stack && !self.options.show_hidden
         };
         let shown = List::collect(vm, keys.iter().filter(|&key| !is_repeated(key)));
-        for key in [vm.names.cause, vm.key("errors")] {
+        for key in [vm.names.cause, vm.key("errors")].into_iter().filter(|_| !self.options.show_hidden) {
             if error.ordinary_get_own(vm, key).is_some_and(|property| !property.is_enumerable()) {
                 shown.push(key);
             }
@@ -55,6 +56,6 @@ impl Inspector<'_> {
         if !stack.contains(FRAME) {
             stack = format!("[{stack}]");
         }
-        Ok((stack.replace('\n', &format!("\n{}", " ".repeat(self.indentation))), shown))
+        Ok((self.indented(&stack), shown))
     }
 }

@@ -1,11 +1,9 @@
 //! Puts the entries of an object on one line, one to a line, or in columns.
 
-use unicode_width::UnicodeWidthStr;
+use super::style::{length, width};
+use super::{Compact, Options};
 
-pub const LINE_WIDTH: usize = 80;
-/// An object stays on one line only if it has fewer levels than this inside it.
-const FLAT_LEVELS: usize = 3;
-const MAX_COLUMNS: usize = 12;
+const MAX_COLUMNS: usize = 15;
 /// A list with no more entries is never put in columns.
 const FEW_ENTRIES: usize = 6;
 /// A comma and a space.
@@ -31,22 +29,19 @@ pub struct Block {
     pub is_cut_short: bool,
 }
 
-fn length(text: &str) -> usize {
-    text.encode_utf16().count()
-}
-
 impl Block {
     /// `levels` says how far below this object the last one inside it was.
-    pub fn lay_out(self, indentation: usize, levels: usize) -> String {
-        let rows = self.columns.and_then(|align| self.rows(align, indentation));
+    pub fn lay_out(self, options: &Options, indentation: usize, levels: usize) -> String {
         let Self { base, opening, closing, entries, .. } = &self;
+        let Compact::Levels(flat_levels) = options.compact else {
+            return self.lay_out_densely(options, indentation);
+        };
+        let rows = self.columns.and_then(|align| self.rows(align, indentation, options.break_length, flat_levels));
         let head = if base.is_empty() { opening.clone() } else { format!("{base} {opening}") };
-        let text_length: usize = entries.iter().map(|entry| length(entry) + GAP).sum();
-        let fits = text_length + indentation + length(opening) + length(base) + 10 <= LINE_WIDTH;
         if rows.is_none()
-            && levels < FLAT_LEVELS
-            && fits
-            && !entries.iter().chain([base]).any(|it| it.contains('\n'))
+            && levels < flat_levels
+            && self.fits(options, indentation + length(opening) + length(base) + entries.len() + 10)
+            && !entries.iter().any(|entry| entry.contains('\n'))
         {
             return format!("{head} {} {closing}", entries.join(", "));
         }
@@ -57,21 +52,43 @@ impl Block {
         )
     }
 
+    fn fits(&self, options: &Options, start: usize) -> bool {
+        let mut ends = self.entries.iter().scan(start, |end, entry| {
+            *end += length(entry) + 1;
+            Some(*end)
+        });
+        ends.all(|end| end <= options.break_length) && !self.base.contains('\n')
+    }
+
+    fn lay_out_densely(&self, options: &Options, indentation: usize) -> String {
+        let Self { base, opening, closing, entries, .. } = self;
+        let head = if base.is_empty() { opening.clone() } else { format!("{opening} {base}") };
+        if self.fits(options, 0) {
+            return format!("{head} {} {closing}", entries.join(", "));
+        }
+        let margin = format!("\n{}  ", " ".repeat(indentation));
+        let gap = if head.len() == 1 { " " } else { &margin };
+        format!("{head}{gap}{} {closing}", entries.join(&format!(",{margin}")))
+    }
+
     /// Many short entries of similar length go into a grid that looks about square.
-    fn rows(&self, align: Align, indentation: usize) -> Option<Vec<String>> {
+    fn rows(&self, align: Align, indentation: usize, line: usize, flat_levels: usize) -> Option<Vec<String>> {
+        if self.entries.len() <= FEW_ENTRIES {
+            return None;
+        }
         let (cells, rest) = self.entries.split_at(self.entries.len() - usize::from(self.is_cut_short));
-        let widths: Vec<_> = cells.iter().map(|cell| cell.width()).collect();
+        let widths: Vec<_> = cells.iter().map(|cell| width(cell)).collect();
         let (widest, total) =
             (widths.iter().max()? + GAP, widths.iter().map(|width| width + GAP).sum::<usize>());
         let are_similar = total > 5 * widest || widest <= 6 + GAP;
-        if self.entries.len() <= FEW_ENTRIES || widest * 3 + indentation >= LINE_WIDTH || !are_similar {
+        if widest * 3 + indentation >= line || !are_similar {
             return None;
         }
         let spread = (widest as f64 - total as f64 / self.entries.len() as f64).sqrt();
         let typical = (widest as f64 - 3.0 - spread).max(1.0);
         // A character is about two and a half times as tall as it is wide.
         let square = ((2.5 * typical * cells.len() as f64).sqrt() / typical).round() as usize;
-        let count = square.min((LINE_WIDTH - indentation) / widest).min(MAX_COLUMNS);
+        let count = square.min((line - indentation) / widest).min(flat_levels.saturating_mul(4)).min(MAX_COLUMNS);
         if count <= 1 {
             return None;
         }
@@ -79,7 +96,7 @@ impl Block {
         let columns: Vec<_> = (0..count).map(column_width).collect();
         let row = |cells: &[String]| {
             let cell = |(column, cell): (usize, &String)| {
-                let padding = " ".repeat(columns[column] - cell.width());
+                let padding = " ".repeat(columns[column] - width(cell));
                 match (align, column + 1 == cells.len()) {
                     (Align::Right, false) => format!("{padding}{cell}, "),
                     (Align::Right, true) => format!("{padding}{cell}"),

@@ -1,6 +1,6 @@
 //! What an object is called.
 
-use gbc_bytecode::{FunctionFlags, FunctionKind};
+use gbc_bytecode::FunctionKind;
 use gbc_core::*;
 
 /// The value of a data property, own or inherited.
@@ -29,11 +29,16 @@ pub struct Name {
 }
 
 impl Name {
-    pub fn of(vm: &Vm, object: Object) -> Self {
+    pub fn of(vm: &Vm, object: Object) -> Completion<Self> {
         let (class, key) = (class_name(vm, object), vm.symbols.to_string_tag);
         let is_listed = object.ordinary_get_own(vm, key).is_some_and(Property::is_enumerable);
-        let tag = quiet_text(vm, object, key).filter(|tag| !is_listed && Some(tag) != class.as_ref());
-        Self { class, tag }
+        let tag = match object.chain().find_map(|holder| holder.ordinary_get_own(vm, key)) {
+            Some(property) if !is_listed => vm.outcome(property.content.read(vm, object.into()))?.ok(),
+            _ => None,
+        };
+        let tag = tag.and_then(Value::as_string).map(|tag| tag.to_string());
+        let is_obvious = |tag: &String| tag.is_empty() || class.as_ref().is_some_and(|class| class == tag);
+        Ok(Self { tag: tag.filter(|tag| !is_obvious(tag)), class })
     }
 
     pub fn is_plain(&self, class: &str) -> bool {
@@ -58,22 +63,17 @@ impl Name {
         let name = function
             .ordinary_get_own(vm, vm.names.name)
             .and_then(|_| quiet_text(vm, function, vm.names.name));
-        let code = function.as_closure().map(Closure::code);
-        if code.is_some_and(|code| {
-            matches!(code.kind, FunctionKind::BaseConstructor | FunctionKind::DerivedConstructor)
-        }) {
+        let is_class = |kind| matches!(kind, FunctionKind::BaseConstructor | FunctionKind::DerivedConstructor);
+        if function.as_closure().is_some_and(|closure| is_class(closure.code().kind)) {
             let parent = function.prototype().and_then(|parent| quiet_text(vm, parent, vm.names.name));
             let heritage = parent.map(|parent| format!(" extends {parent}")).unwrap_or_default();
             return format!("[class {}{heritage}]", name.as_deref().unwrap_or("(anonymous)"));
         }
-        let word = |flag, word| if code.is_some_and(|code| code.flags.contains(flag)) { word } else { "" };
-        let kind =
-            [word(FunctionFlags::ASYNC, "Async"), word(FunctionFlags::GENERATOR, "Generator"), "Function"]
-                .concat();
+        let kind = super::class_of(function);
         let name = name.map_or(" (anonymous)".into(), |name| format!(": {name}"));
         match &self.class {
             None => format!("[{kind} (null prototype){name}]"),
-            Some(class) if *class == kind => format!("[{kind}{name}]{}", self.tag_suffix("")),
+            Some(class) if class == kind => format!("[{kind}{name}]{}", self.tag_suffix("")),
             Some(class) => format!("[{kind}{name}] {class}{}", self.tag_suffix("")),
         }
     }

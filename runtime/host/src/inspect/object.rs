@@ -1,19 +1,17 @@
 //! Objects: what each kind shows before its properties, and then those.
 
 use gbc_builtins::binary::{DataView, type_name};
+use gbc_builtins::collections::CollectionIterator;
 use gbc_builtins::collections::map::Map;
 use gbc_builtins::collections::set::Set;
 use gbc_builtins::date::{Date, iso_string};
 use gbc_builtins::regexp::{REGEXP_PROTOTYPE, RegExp};
-use gbc_builtins::weak::map::WeakMap;
-use gbc_builtins::weak::set::WeakSet;
 use gbc_core::*;
 
-use super::collections::buffer_entries;
 use super::error::is_error;
 use super::layout::{Align, Block};
 use super::name::{Name, quiet_get};
-use super::{Inspector, MAX_ITEMS, primitive};
+use super::{Inspector, class_of, primitive};
 
 /// How an object begins.
 enum Head {
@@ -27,7 +25,7 @@ enum Head {
 
 impl Inspector<'_> {
     pub(super) fn object(&mut self, object: Object) -> Completion<String> {
-        let (name, mut keys) = (Name::of(self.vm, object), self.keys(object)?);
+        let (name, mut keys) = (self.name(object)?, self.keys(object)?);
         let head = if is_error(self.vm, object) {
             let text;
             (text, keys) = self.error(object, &name, keys)?;
@@ -44,53 +42,69 @@ impl Inspector<'_> {
             Head::List(title, size) => (String::new(), spaced(title, '['), ']', size),
             Head::Record(title, size) => (String::new(), spaced(title, '{'), '}', size),
         };
-        if size == 0 && keys.is_empty() {
+        let inherited = self.inherited_keys(object);
+        if size == 0 && keys.is_empty() && inherited.is_none() {
             return Ok(format!("{opening}{closing}"));
         }
         if self.is_too_deep() {
             let title = name.title(if closing == ']' { "Array" } else { "Object" }, None);
-            return Ok(if name.class.is_some() { format!("[{title}]") } else { title });
+            return Ok(self.special(if name.class.is_some() { format!("[{title}]") } else { title }));
         }
 
         let depth = self.open.len();
         self.last_opened = depth;
         self.open.push(object);
         let mut entries = self.inner_entries(object, size)?;
-        let is_cut_short = closing == ']' && entries.len() + keys.len() > MAX_ITEMS;
+        let item_count = entries.len();
         for key in keys.iter() {
-            let is_hidden = object.ordinary_get_own(self.vm, key).is_some_and(|own| !own.is_enumerable());
-            let label = if is_hidden { format!("[{key}]") } else { primitive::show_key(key) };
-            entries.push(format!("{label}: {}", self.content(object, key)?));
+            entries.push(self.property(object, object, key, closing == '}')?);
+        }
+        for (holder, key) in inherited.iter().flat_map(|it| it.holders.iter().zip(it.keys.iter())) {
+            entries.push(self.property(object, holder, key, true)?);
         }
         self.open.pop();
+        self.sort(&mut entries[if closing == ']' { item_count } else { 0 }..])?;
 
-        let base = match self.reference_number(object) {
-            Some(number) => format!("<ref *{number}> {base}").trim_end().into(),
-            None => base,
+        let reference = self.reference_number(object).map(|number| self.special(format!("<ref *{number}>")));
+        let (base, opening) = match reference {
+            Some(mark) if self.options.compact == super::Compact::Always => (base, format!("{mark} {opening}")),
+            Some(mark) => (format!("{mark} {base}").trim_end().into(), opening),
+            None => (base, opening),
         };
+        let is_cut_short = entries.len() > self.options.max_array_length;
         let columns = (closing == ']').then(|| self.alignment(object, entries.len()));
         let block = Block { base, opening, closing, entries, columns, is_cut_short };
-        Ok(block.lay_out(self.indentation, self.last_opened - depth))
+        Ok(block.lay_out(self.options, self.indentation, self.last_opened - depth))
     }
 
-    /// The enumerable own keys, without the indices that are shown as items.
-    fn keys(&self, object: Object) -> Completion<List<Key>> {
-        let (vm, all) = (self.vm, List::new(self.vm));
-        if gbc_modules::is_namespace(object) {
-            // A deferred module is not run for the sake of being shown.
-            gbc_modules::namespace_keys(vm, object, all)?;
-            return Ok(all);
+    pub(super) fn proxy_parts(&mut self, proxy: Object, target: Object, handler: Object) -> Completion<String> {
+        if self.is_too_deep() {
+            return Ok(self.special("Proxy [Array]"));
         }
-        if object.data::<MappedArguments>().is_some() {
-            return object.enumerable_own_keys(vm);
+        let depth = self.open.len();
+        self.last_opened = depth;
+        self.open.push(proxy);
+        let entries = vec![self.nested(target.into())?, self.nested(handler.into())?];
+        self.open.pop();
+        let (base, opening) = (String::new(), "Proxy [".into());
+        let block = Block { base, opening, closing: ']', entries, columns: None, is_cut_short: false };
+        Ok(block.lay_out(self.options, self.indentation, self.last_opened - depth))
+    }
+
+    /// An object with prototypes but no constructor is known by the first of them.
+    fn name(&self, object: Object) -> Completion<Name> {
+        let mut name = Name::of(self.vm, object)?;
+        if let (None, Some(prototype)) = (&name.class, object.prototype()) {
+            let mut options = self.options.with_depth(-1.0);
+            (options.custom_inspect, options.colors) = (false, false);
+            let shown = if self.is_too_deep() {
+                "Complex prototype".into()
+            } else {
+                super::inspect_with(self.vm, prototype.into(), &options)?
+            };
+            name.class = Some(format!("{} <{shown}>", class_of(object)));
         }
-        object.ordinary_own_keys(vm, all);
-        let has_items = object.kind() == Kind::Array;
-        let is_shown = |&key: &Key| {
-            !(has_items && key.as_index().is_some())
-                && object.ordinary_get_own(vm, key).is_some_and(Property::is_enumerable)
-        };
-        Ok(List::collect(vm, all.iter().filter(is_shown)))
+        Ok(name)
     }
 
     fn head(&self, object: Object, name: &Name) -> Completion<Head> {
@@ -111,19 +125,27 @@ impl Inspector<'_> {
             let length = array.length().unwrap_or(0);
             Head::List(name.title(type_name(array), Some(length)), length)
         } else if object.is_callable() {
-            Head::Text(name.function(vm, object))
+            Head::Text(self.special(name.function(vm, object)))
         } else if let Some(map) = object.data::<Map>() {
             collection("Map", map.table.size())
         } else if let Some(set) = object.data::<Set>() {
             collection("Set", set.table.size())
         } else if let Some(date) = object.data::<Date>() {
-            Head::Text(name.before("Date", date.time().map_or("Invalid Date".into(), iso_string)))
+            let text = date.time().map_or("Invalid Date".into(), iso_string);
+            Head::Text(self.paint("date", name.before("Date", text)))
         } else if let Some(regexp) = object.data::<RegExp>() {
             let source =
                 vm.built_in(&REGEXP_PROTOTYPE).get_with_receiver(vm, vm.names.source, object.into())?;
-            Head::Text(name.before("RegExp", format!("/{}/{}", source.to_string(vm)?, regexp.flags())))
+            let text = format!("/{}/{}", source.to_string(vm)?, regexp.flags());
+            Head::Text(self.paint("regexp", name.before("RegExp", text)))
         } else if let Some(wrapper) = object.data::<Wrapper>() {
-            Head::Text(name.wrapper(wrapper_kind(wrapper.value), &primitive::show(vm, wrapper.value, 0)?))
+            let (kind, mut plain) = (class_of(object), *self.options);
+            plain.colors = false;
+            let text = name.wrapper(kind, &primitive::show(vm, &plain, wrapper.value, 0)?);
+            Head::Text(self.paint(&kind.to_lowercase(), text))
+        } else if let Some((gives_entries, _)) = remaining_items(vm, object, 0) {
+            let title = class_of(object);
+            Head::Record(format!("[{}]", if gives_entries { title.replace("Iterator", "Entries") } else { title.into() }), 1)
         } else if gbc_modules::is_namespace(object) {
             record(name.tag.as_deref().unwrap_or("Module"), 0)
         } else if name.is_plain("Object") {
@@ -139,45 +161,43 @@ impl Inspector<'_> {
         if object.kind() == Kind::Array {
             self.array_items(object, size)
         } else if let Some(array) = object.as_typed_array() {
-            self.items((0..size).map_while(|index| array.get_element(vm, index)), size)
+            let mut entries = self.items((0..size).map_while(|index| array.get_element(vm, index)), size)?;
+            if self.options.show_hidden {
+                let (unit, offset) = (array.kind().element_size(), array.byte_offset);
+                let sizes = [("BYTES_PER_ELEMENT", unit), ("length", size), ("byteLength", size * unit)];
+                entries.extend(sizes.into_iter().chain([("byteOffset", offset)]).map(|(name, n)| self.size(name, n)));
+                let length = self.size("byteLength", array.buffer.byte_length());
+                entries.push(format!("[buffer]: ArrayBuffer {{ {length} }}"));
+            }
+            Ok(entries)
+        } else if let Some((_, items)) = remaining_items(vm, object, usize::MAX) {
+            self.items(items.iter(), items.len())
         } else if let Some(map) = object.data::<Map>() {
             self.pairs(map.table.entries(), size)
         } else if let Some(set) = object.data::<Set>() {
             self.items(set.table.entries().map(|(item, _)| item), size)
         } else if let Some(promise) = object.data::<Promise>() {
             Ok(vec![match promise.state() {
-                PromiseState::Pending => "<pending>".into(),
+                PromiseState::Pending => self.special("<pending>"),
                 PromiseState::Fulfilled => self.nested(promise.result())?,
-                PromiseState::Rejected => format!("<rejected> {}", self.nested(promise.result())?),
+                PromiseState::Rejected => format!("{} {}", self.special("<rejected>"), self.nested(promise.result())?),
             }])
         } else if let Some(buffer) = object.data::<ArrayBuffer>() {
-            Ok(buffer_entries(&buffer))
+            Ok(vec![self.buffer_contents(&buffer), self.size("byteLength", buffer.byte_length())])
         } else if let Some(view) = object.data::<DataView>() {
             let (length, buffer) = (view.byte_length().unwrap_or(0), self.nested(view.buffer.into())?);
             Ok(vec![
-                format!("[byteLength]: {length}"),
-                format!("[byteOffset]: {}", view.byte_offset),
+                self.size("byteLength", length),
+                self.size("byteOffset", view.byte_offset),
                 format!("[buffer]: {buffer}"),
             ])
         } else {
-            Ok(has_state(object).then(|| "<items unknown>".into()).into_iter().collect())
+            Ok(has_state(object).then(|| self.special("<items unknown>")).into_iter().collect())
         }
     }
 
-    /// The value of an own property, or which accessors it has.
-    pub(super) fn content(&mut self, object: Object, key: Key) -> Completion<String> {
-        let property = match object.get_own_property(self.vm, key) {
-            Ok(property) => property,
-            // Only an export in its dead zone throws here.
-            Err(thrown) => return self.vm.catch(thrown).map(|_| "<uninitialized>".into()),
-        };
-        match property.map_or(Content::Data(Value::UNDEFINED), |property| property.content) {
-            Content::Data(value) => self.nested(value),
-            Content::Accessor { getter: Some(_), setter: Some(_) } => Ok("[Getter/Setter]".into()),
-            Content::Accessor { getter: Some(_), .. } => Ok("[Getter]".into()),
-            Content::Accessor { setter: Some(_), .. } => Ok("[Setter]".into()),
-            Content::Accessor { .. } => Ok("undefined".into()),
-        }
+    fn size(&self, name: &str, size: usize) -> String {
+        format!("[{name}]: {}", self.paint("number", size.to_string()))
     }
 
     /// Numbers line up on the right.
@@ -192,19 +212,13 @@ impl Inspector<'_> {
 }
 
 fn has_state(object: Object) -> bool {
-    object.data::<Promise>().is_some()
-        || object.data::<ArrayBuffer>().is_some()
-        || object.data::<DataView>().is_some()
-        || object.data::<WeakMap>().is_some()
-        || object.data::<WeakSet>().is_some()
+    matches!(class_of(object), "Promise" | "ArrayBuffer" | "SharedArrayBuffer" | "DataView" | "WeakMap" | "WeakSet")
 }
 
-fn wrapper_kind(value: Value) -> &'static str {
-    match value.unpack() {
-        Unpacked::Boolean(_) => "Boolean",
-        Unpacked::Number(_) => "Number",
-        Unpacked::String(_) => "String",
-        Unpacked::BigInt(_) => "BigInt",
-        _ => "Symbol",
+/// Whether the iterator of a Map or Set gives entries, and up to `limit` of the items that it has yet to give.
+fn remaining_items(vm: &Vm, object: Object, limit: usize) -> Option<(bool, List)> {
+    match object.data::<CollectionIterator<Map>>() {
+        Some(iterator) => Some(iterator.preview(vm, limit)),
+        None => Some(object.data::<CollectionIterator<Set>>()?.preview(vm, limit)),
     }
 }

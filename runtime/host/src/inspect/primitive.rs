@@ -4,29 +4,50 @@ use std::fmt::Write;
 
 use gbc_core::*;
 
-use super::layout::LINE_WIDTH;
-use super::plural;
+use super::{Compact, Options, plural};
 
-const MAX_CHARACTERS: usize = 10_000;
 /// A shorter string is never split into lines.
 const SHORT: usize = 16;
 
-pub fn show(vm: &Vm, value: Value, indentation: usize) -> Completion<String> {
-    Ok(match value.unpack() {
-        Unpacked::String(string) => show_string(string.chars(), indentation),
-        Unpacked::Number(number) if number == 0.0 && number.is_sign_negative() => "-0".into(),
-        Unpacked::BigInt(bigint) => format!("{}n", bigint.to_string(vm, 10)?),
-        _ => value.describe(),
-    })
+pub fn show(vm: &Vm, options: &Options, value: Value, indentation: usize) -> Completion<String> {
+    let digits = |text: String| if options.numeric_separator { separate(&text) } else { text };
+    let (style, text) = match value.unpack() {
+        Unpacked::String(string) => return Ok(show_string(vm, options, string.chars(), indentation)),
+        Unpacked::Number(number) if number == 0.0 && number.is_sign_negative() => ("number", "-0".into()),
+        Unpacked::Number(_) => ("number", digits(value.describe())),
+        Unpacked::BigInt(bigint) => ("bigint", digits(bigint.to_string(vm, 10)?.to_string()) + "n"),
+        Unpacked::Boolean(_) => ("boolean", value.describe()),
+        Unpacked::Symbol(_) => ("symbol", value.describe()),
+        _ => (if value.is_null() { "null" } else { "undefined" }, value.describe()),
+    };
+    Ok(options.paint(vm, style, text))
 }
 
-fn show_string(chars: Chars, indentation: usize) -> String {
-    let units: Vec<_> = chars.iter().take(MAX_CHARACTERS).collect();
-    let text = if units.len() > SHORT && units.len() + indentation + 4 > LINE_WIDTH {
-        let lines: Vec<_> = units.split_inclusive(|&unit| unit == u16::from(b'\n')).map(quote).collect();
+/// Groups digits in threes, counting from the point.
+fn separate(number: &str) -> String {
+    if number.contains(char::is_alphabetic) {
+        return number.into();
+    }
+    let (point, mut text) = (number.find('.').unwrap_or(number.len()), String::new());
+    for (index, digit) in number.char_indices() {
+        let distance = if index <= point { point - index } else { index - point - 1 };
+        if distance > 0 && distance % 3 == 0 && text.ends_with(|last: char| last.is_ascii_digit()) {
+            text.push('_');
+        }
+        text.push(digit);
+    }
+    text
+}
+
+fn show_string(vm: &Vm, options: &Options, chars: Chars, indentation: usize) -> String {
+    let units: Vec<_> = chars.iter().take(options.max_string_length).collect();
+    let line = |units: &[u16]| options.paint(vm, "string", quote(units));
+    let is_long = units.len() > SHORT && units.len() + indentation + 4 > options.break_length;
+    let text = if is_long && options.compact != Compact::Always {
+        let lines: Vec<_> = units.split_inclusive(|&unit| unit == u16::from(b'\n')).map(line).collect();
         lines.join(&format!(" +\n{}", " ".repeat(indentation + 2)))
     } else {
-        quote(&units)
+        line(&units)
     };
     match chars.len() - units.len() {
         0 => text,
@@ -61,14 +82,15 @@ fn quote(units: &[u16]) -> String {
     text
 }
 
-pub fn show_key(key: Key) -> String {
+pub fn show_key(vm: &Vm, options: &Options, key: Key) -> String {
     let name = key.to_string();
     let is_word = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
         && name.starts_with(|first: char| !first.is_ascii_digit());
     match key.as_string() {
         _ if name == "__proto__" => "['__proto__']".into(),
-        _ if is_word || key.is_symbol() => name,
-        Some(string) => quote(&string.chars().iter().collect::<Vec<_>>()),
-        None => format!("'{name}'"),
+        _ if key.is_symbol() => options.paint(vm, "symbol", name),
+        _ if is_word => options.paint(vm, "name", name),
+        Some(string) => options.paint(vm, "string", quote(&string.chars().iter().collect::<Vec<_>>())),
+        None => options.paint(vm, "string", format!("'{name}'")),
     }
 }
