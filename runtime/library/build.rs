@@ -24,7 +24,10 @@ fn main() -> Result<(), Box<dyn Error>> {
             Ok(compiled) => {
                 let artifact = output.join(format!("{}.gbc", name.replace('/', ".")));
                 fs::write(&artifact, VerifiedModule::from_module(&compiled.module)?.bytes())?;
-                files.push((name.strip_prefix("node/").map_or(name.into(), |it| format!("node:{it}")), artifact));
+                files.push((
+                    name.strip_prefix("node/").map_or(name.into(), |it| format!("node:{it}")),
+                    artifact,
+                ));
             }
             Err(it) => println!("cargo::error={}:{}:{}: {}", path.display(), it.line, it.column, it.message),
         }

@@ -170,9 +170,9 @@ impl Shared {
             if self.has_reported_main.get() {
                 return Ok(());
             }
-            outcome(vm, value).map(drop).or_else(|thrown| {
-                report(vm, thrown).inspect(|()| self.has_reported_main.set(true))
-            })
+            outcome(vm, value)
+                .map(drop)
+                .or_else(|thrown| report(vm, thrown).inspect(|()| self.has_reported_main.set(true)))
         };
         // A module runs within a job, so its microtasks come before its ticks.
         let mut is_in_job = self.enter(|vm| Ok(evaluation.is_some_and(|it| it.root.get(vm).is_object())))?;
@@ -200,39 +200,43 @@ impl Shared {
             return Err(Error::NestedWait);
         }
         let (_handover, mut timer) = (Handover(&self.tasks), Timer::default());
-        let result = self.event_loop.run(|context| {
-            self.limits.wake_on_interrupt(context.waker());
-            let (mut tasks_are_waiting, mut has_had_round) = (false, false);
-            loop {
-                if let Some(result) = turn()? {
-                    return Poll::Ready(Ok(Some(result)));
-                }
-                let (deadline, has_jobs) = self.enter(|vm| Ok((expire_waiters(vm), vm.has_jobs())))?;
-                if has_jobs {
-                    continue;
-                }
-                if self.event_loop.is_alive() && !std::mem::replace(&mut has_had_round, true) {
-                    self.event_loop.round(context);
-                    self.take_failure()?;
-                    continue;
-                }
-                if !tasks_are_waiting || !self.tasks.incoming.borrow().is_empty() {
-                    match self.tasks.poll_next(context) {
-                        Poll::Ready(None) if deadline.is_none() && !self.event_loop.is_alive() => return Poll::Ready(Ok(None)),
-                        Poll::Ready(Some(result)) => {
-                            self.tasks.wake_waiting(Some(context.waker()));
-                            tasks_are_waiting = result.map(|()| false)?;
-                        }
-                        Poll::Ready(None) => return self.sleep(&mut timer, deadline, context),
-                        // A task that is still pending may have queued jobs, so there is one more turn.
-                        Poll::Pending => tasks_are_waiting = true,
+        let result = self
+            .event_loop
+            .run(|context| {
+                self.limits.wake_on_interrupt(context.waker());
+                let (mut tasks_are_waiting, mut has_had_round) = (false, false);
+                loop {
+                    if let Some(result) = turn()? {
+                        return Poll::Ready(Ok(Some(result)));
                     }
-                    continue;
+                    let (deadline, has_jobs) = self.enter(|vm| Ok((expire_waiters(vm), vm.has_jobs())))?;
+                    if has_jobs {
+                        continue;
+                    }
+                    if self.event_loop.is_alive() && !std::mem::replace(&mut has_had_round, true) {
+                        self.event_loop.round(context);
+                        self.take_failure()?;
+                        continue;
+                    }
+                    if !tasks_are_waiting || !self.tasks.incoming.borrow().is_empty() {
+                        match self.tasks.poll_next(context) {
+                            Poll::Ready(None) if deadline.is_none() && !self.event_loop.is_alive() => {
+                                return Poll::Ready(Ok(None));
+                            }
+                            Poll::Ready(Some(result)) => {
+                                self.tasks.wake_waiting(Some(context.waker()));
+                                tasks_are_waiting = result.map(|()| false)?;
+                            }
+                            Poll::Ready(None) => return self.sleep(&mut timer, deadline, context),
+                            // A task that is still pending may have queued jobs, so there is one more turn.
+                            Poll::Pending => tasks_are_waiting = true,
+                        }
+                        continue;
+                    }
+                    return self.sleep(&mut timer, deadline, context);
                 }
-                return self.sleep(&mut timer, deadline, context);
-            }
-        })
-        .await;
+            })
+            .await;
         if result.as_ref().is_err_and(Error::is_termination) {
             self.tasks.cancel();
             self.event_loop.cancel();
@@ -240,7 +244,12 @@ impl Shared {
         result
     }
 
-    fn sleep<T>(&self, timer: &mut Timer, deadline: Option<Instant>, context: &mut Context) -> Poll<Result<T>> {
+    fn sleep<T>(
+        &self,
+        timer: &mut Timer,
+        deadline: Option<Instant>,
+        context: &mut Context,
+    ) -> Poll<Result<T>> {
         timer.wake_at(deadline, context.waker()).map_err(Error::System)?;
         self.tasks.wait(context.waker());
         self.event_loop.sleep(context);

@@ -42,8 +42,12 @@ impl Drop for Shared {
 }
 
 impl Owner for Shared {
+    fn has_failed(&self) -> bool {
+        self.failure.borrow().is_some()
+    }
+
     fn call(self: Rc<Self>, body: Callback) {
-        if self.failure.borrow().is_some() {
+        if self.has_failed() {
             return;
         }
         // The runtime would swallow a panic, so it waits here as well.

@@ -5,6 +5,8 @@ mod bundler;
 mod config;
 mod loader;
 mod packages;
+mod permissions;
+mod process;
 mod profiles;
 mod run;
 mod sandbox;

@@ -5,6 +5,7 @@ mod functions;
 mod graphs;
 mod limits;
 mod registry;
+mod server_runtime;
 
 use gbc_jit::{CompileOptions, Engine, Module, Result};
 use serde::de::DeserializeOwned;

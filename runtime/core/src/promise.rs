@@ -98,7 +98,7 @@ impl Data<Promise> {
         self.state.set(if outcome.is_ok() { PromiseState::Fulfilled } else { PromiseState::Rejected });
         self.result.set(value);
         if outcome.is_err() && !self.is_handled.get() {
-            vm.rejected.borrow_mut().push(self);
+            vm.rejected.borrow_mut().push_back(self);
         }
         let mut jobs = vm.jobs.borrow_mut();
         let first = jobs.len();
@@ -234,7 +234,11 @@ impl Vm {
     #[inline(always)]
     fn in_context(&self, reaction: Reaction) -> Reaction {
         let context = self.async_context.get();
-        if context.is_undefined() { reaction } else { Reaction::InContext { inner: self.manage((reaction, context)) } }
+        if context.is_undefined() {
+            reaction
+        } else {
+            Reaction::InContext { inner: self.manage((reaction, context)) }
+        }
     }
 
     /// Queues a job that gives `outcome` to `reaction`.
@@ -312,8 +316,6 @@ impl Vm {
     /// The earliest promise that was rejected and still has no handler. Each is given once.
     pub fn take_unhandled_rejection(&self) -> Option<Data<Promise>> {
         let mut rejected = self.rejected.borrow_mut();
-        let first = rejected.iter().position(|promise| !promise.is_handled.get());
-        let count = first.map_or(rejected.len(), |first| first + 1);
-        rejected.drain(..count).next_back().filter(|_| first.is_some())
+        std::iter::from_fn(|| rejected.pop_front()).find(|promise| !promise.is_handled.get())
     }
 }

@@ -81,7 +81,7 @@ pub struct Vm {
     pub(crate) watches: Watches,
     pub(crate) links: LinkArena,
     pub(crate) jobs: RefCell<VecDeque<Job>>,
-    pub(crate) rejected: RefCell<Vec<Data<Promise>>>,
+    pub(crate) rejected: RefCell<VecDeque<Data<Promise>>>,
     kept_alive: RefCell<FxHashSet<Value>>,
     /// Once set, a script can tell when a cell is freed, so stale pointers are worth wiping.
     has_used_weak_references: Cell<bool>,

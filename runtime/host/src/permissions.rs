@@ -13,7 +13,8 @@ use serde::{Deserialize, Serialize};
 use crate::errors::with_fields;
 
 /// They choose how a program behaves, and hold no secrets.
-const FREE_VARIABLES: [&str; 7] = ["NODE_ENV", "NODE_DEBUG", "DEBUG", "NO_COLOR", "FORCE_COLOR", "TERM", "CI"];
+const FREE_VARIABLES: [&str; 7] =
+    ["NODE_ENV", "NODE_DEBUG", "DEBUG", "NO_COLOR", "FORCE_COLOR", "TERM", "CI"];
 /// As many as Linux follows.
 const MAX_LINKS: usize = 40;
 
@@ -67,7 +68,12 @@ pub struct Denied {
 impl Denied {
     pub fn throw(self, vm: &Vm) -> Thrown {
         let fields = [("code", "ERR_ACCESS_DENIED"), ("permission", self.kind), ("resource", &self.resource)];
-        with_fields(vm, ErrorKind::Error, &self.to_string(), &fields.map(|(name, it)| (name, vm.string(it).into())))
+        with_fields(
+            vm,
+            ErrorKind::Error,
+            &self.to_string(),
+            &fields.map(|(name, it)| (name, vm.string(it).into())),
+        )
     }
 }
 
@@ -101,7 +107,8 @@ impl Permissions {
             }
         }
         if let Grant::Only(programs) = &mut self.run {
-            let find = |name: &PathBuf| find_program(name, std::env::var_os("PATH").as_deref(), Path::new("."));
+            let find =
+                |name: &PathBuf| find_program(name, std::env::var_os("PATH").as_deref(), Path::new("."));
             *programs = programs.iter().filter_map(find).collect();
         }
         vm.extension::<Installed>().0.get_or_init(|| self.into());
@@ -162,7 +169,8 @@ fn real_path(path: &Path, links: Links) -> io::Result<PathBuf> {
     // A trailing `/` or `/.` makes the system follow the last link, and `components` drops both.
     let text = path.as_os_str().as_encoded_bytes();
     let follows_last = links == Links::Follow || text.ends_with(b"/") || text.ends_with(b"/.");
-    let (mut real, mut rest, mut followed) = (PathBuf::new(), std::path::absolute(Path::new(".").join(path))?, 0);
+    let (mut real, mut rest, mut followed) =
+        (PathBuf::new(), std::path::absolute(Path::new(".").join(path))?, 0);
     'restart: loop {
         let mut components = rest.components();
         while let Some(component) = components.next() {

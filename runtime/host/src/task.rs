@@ -18,6 +18,7 @@ pub fn spawn<T: 'static>(
     let (root, hold) = (Root::new(vm, promise), event_loop.hold());
     event_loop.clone().spawn(vm, async move {
         let output = future.await;
+        event_loop.resumed().await;
         event_loop.call(|vm| {
             let promise = root.get(vm).data::<Promise>().expect("the root is of the promise");
             Capability::Direct { promise }.complete(vm, vm.outcome(settle(vm, output))?)

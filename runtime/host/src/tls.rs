@@ -21,7 +21,9 @@ pub fn roots() -> Arc<RootCertStore> {
         if let Some(file) = std::env::var_os("NODE_EXTRA_CA_CERTS").filter(|file| !file.is_empty()) {
             match CertificateDer::pem_file_iter(&file) {
                 Ok(extra) => drop(roots.add_parsable_certificates(extra.flatten())),
-                Err(error) => eprintln!("warning: cannot read NODE_EXTRA_CA_CERTS={}: {error}", file.display()),
+                Err(error) => {
+                    eprintln!("warning: cannot read NODE_EXTRA_CA_CERTS={}: {error}", file.display())
+                }
             }
         }
         roots.into()

@@ -16,9 +16,7 @@ const UNSUPPORTED: &[&str] = &[
     "node:cluster",
     "node:dgram",
     "node:domain",
-    "node:http",
     "node:http2",
-    "node:https",
     "node:inspector",
     "node:inspector/promises",
     "node:punycode",
@@ -34,7 +32,10 @@ const UNSUPPORTED: &[&str] = &[
     "node:worker_threads",
 ];
 
-pub static BINDING: Blueprint = Blueprint::object(&[&[method("publicNames", 0, public_names)]]);
+pub static BINDING: Blueprint = Blueprint::object(&[&[
+    method("publicNames", 0, public_names),
+    method("statusReasons", 0, status_reasons),
+]]);
 
 traced! {
     /// The `module` object of each file that has started, by its name.
@@ -56,6 +57,15 @@ fn public_names(vm: &Vm, _: Value, _: Args) -> Completion {
     let names = FILES.iter().map(|&(name, _)| name).chain(UNSUPPORTED.iter().copied());
     let names = names.filter(|name| name.starts_with("node:")).map(|name| vm.string(name).into());
     Ok(vm.array_from(List::collect(vm, names)).into())
+}
+
+/// The code and the reason phrase of each HTTP status.
+fn status_reasons(vm: &Vm, _: Value, _: Args) -> Completion {
+    let pair = |code: u16| {
+        let reason = http::StatusCode::from_u16(code).ok()?.canonical_reason()?;
+        Some(vm.new_array(&[Value::int(code.into()), vm.string(reason).into()]).into())
+    };
+    Ok(vm.array_from(List::collect(vm, (100..600).filter_map(pair))).into())
 }
 
 /// The exports of `node:fs`, `web/streams`, `internal/errors`, `native:fs` or the like.
@@ -93,7 +103,8 @@ fn run(vm: &Vm, place: usize, module: Object, exports: Object) -> Completion<()>
         &[],
     );
     let (name, bytes) = FILES[place];
-    let code = CODE[place].get_or_init(|| VerifiedModule::load(bytes.into()).expect("the build verified it").into());
+    let code =
+        CODE[place].get_or_init(|| VerifiedModule::load(bytes.into()).expect("the build verified it").into());
     let address = if name.starts_with("node:") { name.into() } else { format!("gbc:{name}") };
     let body = vm.unit_closure(vm.load_unit(code.clone(), &address), FunctionIndex(0), None);
     vm.call(body, exports, &[exports.into(), vm.built_in(&REQUIRE).into(), module.into()]).map(drop)

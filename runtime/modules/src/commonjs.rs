@@ -59,14 +59,17 @@ fn new_module(vm: &Vm, address: &str, exports: Value, parent: Option<Object>) ->
     fields.into_iter().try_for_each(|(name, value)| module.define_field(vm, vm.key(name), value))?;
     let hidden = Descriptor::data(parent.map_or(Value::NULL, Value::from), Attributes::HIDDEN);
     module.define_or_throw(vm, vm.key("parent"), &hidden)?;
-    if let Some(children) = parent.map(|it| it.get(vm, vm.key("children"))).transpose()?.and_then(Value::as_object) {
+    if let Some(children) =
+        parent.map(|it| it.get(vm, vm.key("children"))).transpose()?.and_then(Value::as_object)
+    {
         children.set(vm, vm.integer_key(children.length_of_array_like(vm)?), module)?;
     }
     Ok(module)
 }
 
 fn search_paths(vm: &Vm, directory: &str) -> Value {
-    let folders = Path::new(directory).ancestors().filter(|it| it.has_root() && !it.ends_with("node_modules"));
+    let folders =
+        Path::new(directory).ancestors().filter(|it| it.has_root() && !it.ends_with("node_modules"));
     let paths = folders.map(|folder| vm.string(&address::from_path(&folder.join("node_modules"))).into());
     vm.array_from(List::collect(vm, paths)).into()
 }
@@ -161,14 +164,18 @@ fn require_resolve(vm: &Vm, _: Value, args: Args) -> Completion {
     let paths = args.get(1).as_object().map(|options| options.get(vm, vm.key("paths"))).transpose()?;
     if let Some(paths) = paths.filter(|paths| paths.is_object()) {
         let base = Modules::of(vm).setup().resolver.base().to_owned();
-        let directory = |path: &Value| Ok(address::from_directory(&Path::new(&base).join(path.to_string(vm)?.to_string())));
+        let directory = |path: &Value| {
+            Ok(address::from_directory(&Path::new(&base).join(path.to_string(vm)?.to_string())))
+        };
         referrers = paths.with_arguments(vm, |paths| paths.iter().map(directory).collect())?;
     }
     let mut found = resolve(vm, args, referrers.first().map_or("/", String::as_str));
     for referrer in referrers.iter().skip(1) {
         found = found.or_else(|thrown| vm.catch(thrown).and_then(|_| resolve(vm, args, referrer)));
     }
-    found.map(|it| if matches!(it.origin, Origin::BuiltIn(_)) { args.get(0) } else { vm.string(&it.address).into() })
+    found.map(|it| {
+        if matches!(it.origin, Origin::BuiltIn(_)) { args.get(0) } else { vm.string(&it.address).into() }
+    })
 }
 
 fn require(vm: &Vm, _: Value, args: Args) -> Completion {

@@ -20,8 +20,9 @@ pub(crate) fn check(vm: &Vm, unit: Option<CodeUnit>, specifier: &str, resolved: 
         return Ok(());
     };
     let is_package = !address::is_location(specifier) && !specifier.split('/').any(|part| part == "..");
-    let is_in_project =
-        || setup.entry.get().is_some_and(|entry| file.starts_with(setup.project.get_or_init(|| project(entry))));
+    let is_in_project = || {
+        setup.entry.get().is_some_and(|entry| file.starts_with(setup.project.get_or_init(|| project(entry))))
+    };
     let is_written = |unit: CodeUnit| {
         let mut strings = (0..unit.module.string_count()).map(|index| unit.module.string(StringIndex(index)));
         strings.any(|string| string.code_units().eq(specifier.encode_utf16()))
@@ -31,6 +32,7 @@ pub(crate) fn check(vm: &Vm, unit: Option<CodeUnit>, specifier: &str, resolved: 
 
 /// The nearest directory that has a manifest, or else that of the entry.
 fn project(entry: &Path) -> PathBuf {
-    let has_manifest = |folder: &&Path| ["package.json", "gbc.json"].iter().any(|name| folder.join(name).is_file());
+    let has_manifest =
+        |folder: &&Path| ["package.json", "gbc.json"].iter().any(|name| folder.join(name).is_file());
     entry.ancestors().skip(1).find(has_manifest).or(entry.parent()).unwrap_or(entry).into()
 }

@@ -28,7 +28,8 @@ pub use graph::{is_namespace, namespace_keys};
 pub use load::{configure, define_host_module, register};
 pub use program::{Entry, Program, evaluate_script};
 pub use resolve::{
-    Artifacts, Content, FileAccess, ImportMap, MAX_SOURCE_BYTES, ResolveOptions, SOURCE_EXTENSIONS, is_source, read_text,
+    Artifacts, Content, FileAccess, ImportMap, MAX_SOURCE_BYTES, ResolveOptions, SOURCE_EXTENSIONS,
+    is_source, read_text,
 };
 pub use source_object::ABSTRACT_MODULE_SOURCE;
 

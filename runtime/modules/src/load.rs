@@ -278,7 +278,8 @@ pub(crate) fn load_requests(vm: &Vm, module: Module) -> Completion<()> {
                 other => return Err(vm.syntax_error(unsupported_attribute(other))),
             }
         }
-        let target = load(vm, &module.address, &text(request.specifier), request.phase, kind.as_deref(), |_| Ok(()))?;
+        let target =
+            load(vm, &module.address, &text(request.specifier), request.phase, kind.as_deref(), |_| Ok(()))?;
         built_in::expose_requested(vm, unit, index, target)?;
         module.requested.borrow_mut_adding([target]).push(target);
     }

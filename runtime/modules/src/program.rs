@@ -78,7 +78,14 @@ impl Program {
     /// A module that the host imports.
     pub fn import(vm: &Vm, specifier: &str) -> Completion<Data<Self>> {
         let kind = is_json(specifier).then_some("json");
-        let module = load(vm, Modules::of(vm).setup().resolver.base(), specifier, Phase::Evaluation, kind, |_| Ok(()))?;
+        let module = load(
+            vm,
+            Modules::of(vm).setup().resolver.base(),
+            specifier,
+            Phase::Evaluation,
+            kind,
+            |_| Ok(()),
+        )?;
         built_in::expose(vm, module, None)?;
         Self { entry: None, module: Some(module) }.link(vm)
     }

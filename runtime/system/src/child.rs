@@ -58,7 +58,9 @@ enum Connection {
 impl Request {
     fn parse(vm: &Vm, options: Value) -> Completion<Self> {
         let get = |name| field(vm, options, name);
-        let variable = |vm: &Vm, pair| Ok((text(vm, field(vm, pair, "0")?)?, optional(vm, field(vm, pair, "1")?, text)?));
+        let variable = |vm: &Vm, pair| {
+            Ok((text(vm, field(vm, pair, "0")?)?, optional(vm, field(vm, pair, "1")?, text)?))
+        };
         let connection = |vm: &Vm, value: Value| {
             Ok(match value.as_number() {
                 Some(descriptor) => Connection::Descriptor(descriptor as i32),
@@ -81,14 +83,18 @@ impl Request {
 
     /// The executable, if it may be run.
     fn permitted(&self, permissions: &Permissions) -> Outcome<PathBuf> {
-        let given = self.variables.iter().find(|(name, _)| name == "PATH").and_then(|(_, value)| value.clone());
+        let given =
+            self.variables.iter().find(|(name, _)| name == "PATH").and_then(|(_, value)| value.clone());
         let search = given.map(OsString::from).or_else(|| std::env::var_os("PATH"));
-        let found = find_program(&self.file, search.as_deref(), &self.directory.clone().unwrap_or(".".into()));
+        let found =
+            find_program(&self.file, search.as_deref(), &self.directory.clone().unwrap_or(".".into()));
         permissions.check_run(&self.file, found.as_deref())?;
         let loads_code = |(name, value): &&(String, Option<String>)| {
             name.starts_with("LD_") && value.is_some() && *value != std::env::var(name).ok()
         };
-        if let Some((name, _)) = self.variables.iter().find(loads_code).filter(|_| permissions.run != Grant::All) {
+        if let Some((name, _)) =
+            self.variables.iter().find(loads_code).filter(|_| permissions.run != Grant::All)
+        {
             let message = format!("setting {name} lets a child run any code; add --allow-run to grant that");
             return Err(Failure::Coded("ERR_ACCESS_DENIED", message));
         }
@@ -153,7 +159,8 @@ fn spawn(vm: &Vm, _: Value, args: Args) -> Completion {
 fn wait(vm: &Vm, _: Value, args: Args) -> Completion {
     let handle = Handle::of(vm, args)?;
     handle.input.clone().start(vm, args.get(1), async move {
-        let status = handle.wait(|child: &mut tokio::process::Child, context| pin!(child.wait()).poll(context));
+        let status =
+            handle.wait(|child: &mut tokio::process::Child, context| pin!(child.wait()).poll(context));
         status.await.map(code_and_signal).during("waitpid")
     })
 }
@@ -183,7 +190,11 @@ impl Awaited {
     /// Moves what bytes it can, waiting for them no longer than `pause`.
     fn exchange(&mut self, pause: Duration) {
         let wanted = [PollFlags::POLLOUT, PollFlags::POLLIN, PollFlags::POLLIN];
-        let open = self.pipes.iter().zip(wanted).filter_map(|(pipe, flags)| Some(PollFd::new(pipe.as_ref()?.as_fd(), flags)));
+        let open = self
+            .pipes
+            .iter()
+            .zip(wanted)
+            .filter_map(|(pipe, flags)| Some(PollFd::new(pipe.as_ref()?.as_fd(), flags)));
         match &mut open.collect::<Vec<_>>()[..] {
             [] => std::thread::sleep(pause),
             open => drop(nix::poll::poll(open, 10u8)),
@@ -193,11 +204,14 @@ impl Awaited {
             let Some(pipe) = slot else { continue };
             let moved = if index == 0 {
                 let at = self.input.position();
-                pipe.write(&self.input.get_ref()[at as usize..]).inspect(|&count| self.input.set_position(at + count as u64))
+                pipe.write(&self.input.get_ref()[at as usize..])
+                    .inspect(|&count| self.input.set_position(at + count as u64))
             } else {
                 pipe.read(&mut buffer).inspect(|&count| self.outputs[index - 1].extend(&buffer[..count]))
             };
-            let is_temporary = |error: io::Error| matches!(error.kind(), io::ErrorKind::WouldBlock | io::ErrorKind::Interrupted);
+            let is_temporary = |error: io::Error| {
+                matches!(error.kind(), io::ErrorKind::WouldBlock | io::ErrorKind::Interrupted)
+            };
             if !moved.map_or_else(is_temporary, |count| count > 0) {
                 slot.take().inspect(|pipe| drop(pipe.shutdown(Shutdown::Both)));
             }
@@ -209,7 +223,8 @@ impl Awaited {
 fn spawn_sync(vm: &Vm, _: Value, args: Args) -> Completion {
     let get = |name| field(vm, args.get(0), name);
     let input = io::Cursor::new(optional(vm, get("input")?, bytes_or_utf8)?.unwrap_or_default());
-    let timeout = get("timeout")?.as_number().filter(|&it| it > 0.0).map(|it| Duration::from_millis(it as u64));
+    let timeout =
+        get("timeout")?.as_number().filter(|&it| it > 0.0).map(|it| Duration::from_millis(it as u64));
     let (most, signal) = (get("maxBuffer")?.to_number(vm)? as usize, get("killSignal")?.to_int32(vm)?);
     let started = Request::parse(vm, args.get(0))?.command(vm);
     let started = started.and_then(|(mut command, pipes)| Ok((command.spawn().during("spawn")?, pipes)));
@@ -220,7 +235,8 @@ fn spawn_sync(vm: &Vm, _: Value, args: Args) -> Completion {
         vm.poll()?;
         let size = awaited.outputs.iter().map(Vec::len).sum();
         vm.reserve_memory(size)?;
-        let status = awaited.child.try_wait().map_err(|error| SystemError::new(error, "waitpid").throw(vm))?;
+        let status =
+            awaited.child.try_wait().map_err(|error| SystemError::new(error, "waitpid").throw(vm))?;
         let is_late = timeout.is_some_and(|timeout| start.elapsed() >= timeout);
         if limit.is_none() && (is_late || size > most) {
             limit = Some(if is_late { "ETIMEDOUT" } else { "ENOBUFS" });

@@ -66,12 +66,14 @@ impl Operation {
         let context = Root::new(vm, vm.async_context.get());
         let task = event_loop.clone().spawn(vm, async move {
             let output = future.await;
+            event_loop.resumed().await;
             operation.task.take();
             operation.hold.set(false);
             event_loop.call(|vm| {
                 vm.async_context.set(context.get(vm));
                 let outcome = vm.outcome(output.into_value(vm))?;
-                let arguments = outcome.map_or_else(|error| [error, Value::UNDEFINED], |it| [Value::NULL, it]);
+                let arguments =
+                    outcome.map_or_else(|error| [error, Value::UNDEFINED], |it| [Value::NULL, it]);
                 vm.call(callback.get(vm), Value::UNDEFINED, &arguments).map(drop)
             });
         })?;
@@ -117,7 +119,8 @@ pub struct Opened<T>(pub T);
 impl<T: 'static> Output for Opened<T> {
     fn into_value(self, vm: &Vm) -> Completion {
         let resource = RefCell::new(Some(Box::new(self.0) as _));
-        let handle = Handle(Rc::new(State { resource, input: Operation::new(vm), output: Operation::new(vm) }));
+        let handle =
+            Handle(Rc::new(State { resource, input: Operation::new(vm), output: Operation::new(vm) }));
         Ok(vm.new_exotic(None, Kind::Data, handle).into())
     }
 }
@@ -191,9 +194,10 @@ fn write(vm: &Vm, _: Value, args: Args) -> Completion {
         Pin::new(stream).poll_flush(context)
     };
     match handle.with(|stream| poll(stream, &mut Context::from_waker(Waker::noop()))) {
-        Ok(Poll::Pending) => {
-            handle.output.clone().start(vm, args.get(2), async move { handle.wait(poll).await.during("write") })
-        }
+        Ok(Poll::Pending) => handle
+            .output
+            .clone()
+            .start(vm, args.get(2), async move { handle.wait(poll).await.during("write") }),
         Ok(Poll::Ready(Ok(()))) => Ok(Value::TRUE),
         Ok(Poll::Ready(Err(error))) | Err(error) => Err::<(), _>(error).during("write").into_value(vm),
     }

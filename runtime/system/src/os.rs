@@ -20,7 +20,9 @@ pub static BINDING: Blueprint = Blueprint::object(&[&[
     method("errors", 0, errors),
     method("homeDirectory", 0, |vm, _, _| std::env::home_dir().into_value(vm)),
     method("temporaryDirectory", 0, |vm, _, _| std::env::temp_dir().into_value(vm)),
-    method("parallelism", 0, |vm, _, _| std::thread::available_parallelism().map_or(1, usize::from).into_value(vm)),
+    method("parallelism", 0, |vm, _, _| {
+        std::thread::available_parallelism().map_or(1, usize::from).into_value(vm)
+    }),
     method("processors", 0, |vm, _, _| {
         let read = |file| std::fs::read_to_string(file).unwrap_or_default();
         (read("/proc/cpuinfo"), read("/proc/stat")).into_value(vm)
@@ -29,7 +31,9 @@ pub static BINDING: Blueprint = Blueprint::object(&[&[
 
 fn names(vm: &Vm, _: Value, _: Args) -> Completion {
     let names = nix::sys::utsname::uname().map(|it| {
-        Vec::from([it.sysname(), it.release(), it.version(), it.machine(), it.nodename()].map(ToOwned::to_owned))
+        Vec::from(
+            [it.sysname(), it.release(), it.version(), it.machine(), it.nodename()].map(ToOwned::to_owned),
+        )
     });
     names.during("uname").into_value(vm)
 }
@@ -53,13 +57,15 @@ fn interfaces(vm: &Vm, _: Value, _: Args) -> Completion {
     fn spell(address: Option<SockaddrStorage>) -> Option<String> {
         let address = address?;
         let ip = address.as_sockaddr_in().map(|it| it.ip().to_string());
-        ip.or(address.as_sockaddr_in6().map(|it| it.ip().to_string())).or(address.as_link_addr().map(ToString::to_string))
+        ip.or(address.as_sockaddr_in6().map(|it| it.ip().to_string()))
+            .or(address.as_link_addr().map(ToString::to_string))
     }
     let shows_all = Permissions::of(vm).net == Grant::All;
     let describe = |it: InterfaceAddress| {
         let is_internal = it.flags.contains(InterfaceFlags::IFF_LOOPBACK);
         let scope = it.address.and_then(|address| Some(address.as_sockaddr_in6()?.scope_id()));
-        (is_internal || shows_all).then(|| (it.interface_name, spell(it.address), spell(it.netmask), is_internal, scope))
+        (is_internal || shows_all)
+            .then(|| (it.interface_name, spell(it.address), spell(it.netmask), is_internal, scope))
     };
     getifaddrs().map(|all| all.filter_map(describe).collect::<Vec<_>>()).during("getifaddrs").into_value(vm)
 }
@@ -67,5 +73,8 @@ fn interfaces(vm: &Vm, _: Value, _: Args) -> Completion {
 /// The name, number and description of each system error.
 fn errors(vm: &Vm, _: Value, _: Args) -> Completion {
     let known = (1..256).map(Errno::from_raw).filter(|&errno| errno != Errno::UnknownErrno);
-    known.map(|errno| (format!("{errno:?}"), errno as i32, describe(errno))).collect::<Vec<_>>().into_value(vm)
+    known
+        .map(|errno| (format!("{errno:?}"), errno as i32, describe(errno)))
+        .collect::<Vec<_>>()
+        .into_value(vm)
 }

@@ -35,7 +35,10 @@ pub static BINDING: Blueprint = Blueprint::object(&[&[
         [users.map(u32::from), groups.map(u32::from)].concat().into_value(vm)
     }),
     method("groups", 0, |vm, _, _| {
-        unistd::getgroups().map(|all| all.into_iter().map(u32::from).collect::<Vec<_>>()).during("getgroups").into_value(vm)
+        unistd::getgroups()
+            .map(|all| all.into_iter().map(u32::from).collect::<Vec<_>>())
+            .during("getgroups")
+            .into_value(vm)
     }),
     method("umask", 1, set_umask),
     method("environment", 0, environment),
@@ -46,8 +49,12 @@ pub static BINDING: Blueprint = Blueprint::object(&[&[
     }),
     method("memory", 0, memory),
     method("usage", 0, usage),
-    method("signals", 0, |vm, _, _| Signal::iterator().map(|it| (it.as_str(), it as i32)).collect::<Vec<_>>().into_value(vm)),
-    method("kill", 2, |vm, _, args| kill(vm, args.get(0).to_int32(vm)?, args.get(1).to_int32(vm)?).into_value(vm)),
+    method("signals", 0, |vm, _, _| {
+        Signal::iterator().map(|it| (it.as_str(), it as i32)).collect::<Vec<_>>().into_value(vm)
+    }),
+    method("kill", 2, |vm, _, args| {
+        kill(vm, args.get(0).to_int32(vm)?, args.get(1).to_int32(vm)?).into_value(vm)
+    }),
     method("watchSignal", 1, watch_signal),
     method("nextSignal", 2, next_signal),
     method("setSignalHeard", 2, |vm, _, args| {
@@ -66,7 +73,8 @@ fn set_umask(vm: &Vm, _: Value, args: Args) -> Completion {
 /// The variables that may be read.
 fn environment(vm: &Vm, _: Value, _: Args) -> Completion {
     let permissions = Permissions::of(vm);
-    let granted = std::env::vars_os().filter(|(name, _)| permissions.check_env(&name.to_string_lossy()).is_ok());
+    let granted =
+        std::env::vars_os().filter(|(name, _)| permissions.check_env(&name.to_string_lossy()).is_ok());
     granted.collect::<Vec<_>>().into_value(vm)
 }
 
@@ -75,7 +83,10 @@ fn environment(vm: &Vm, _: Value, _: Args) -> Completion {
 fn check_variable(vm: &Vm, _: Value, args: Args) -> Completion {
     let name = text(vm, args.get(0))?;
     let is_set = || !name.is_empty() && !name.contains(['=', '\0']) && std::env::var_os(&name).is_some();
-    Permissions::of(vm).check_env(&name).or_else(|denied| if is_set() { Err(denied) } else { Ok(()) }).into_value(vm)
+    Permissions::of(vm)
+        .check_env(&name)
+        .or_else(|denied| if is_set() { Err(denied) } else { Ok(()) })
+        .into_value(vm)
 }
 
 /// Resident bytes, and those of the heap.
@@ -132,6 +143,9 @@ fn watch_signal(vm: &Vm, _: Value, args: Args) -> Completion {
 fn next_signal(vm: &Vm, _: Value, args: Args) -> Completion {
     let handle = Handle::of(vm, args)?;
     handle.input.clone().start(vm, args.get(1), async move {
-        handle.wait(|watch: &mut Watch, context| watch.signal.poll_recv(context).map(Ok)).await.during("signal")
+        handle
+            .wait(|watch: &mut Watch, context| watch.signal.poll_recv(context).map(Ok))
+            .await
+            .during("signal")
     })
 }

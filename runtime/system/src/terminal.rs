@@ -27,7 +27,9 @@ pub static BINDING: Blueprint = Blueprint::object(&[&[
         let size = file.and_then(terminal_size::terminal_size_of);
         size.map(|(columns, rows)| (u32::from(columns.0), u32::from(rows.0))).into_value(vm)
     }),
-    method("setRawMode", 1, |vm, _, args| set_raw_mode(vm, args.get(0).to_boolean()).during("setRawMode").into_value(vm)),
+    method("setRawMode", 1, |vm, _, args| {
+        set_raw_mode(vm, args.get(0).to_boolean()).during("setRawMode").into_value(vm)
+    }),
     method("openInput", 0, open_input),
 ]]);
 
@@ -79,6 +81,7 @@ impl Transport for Join<Input, Sink> {
 fn open_input(vm: &Vm, _: Value, _: Args) -> Completion {
     let event_loop = EventLoop::of(vm);
     let _entered = event_loop.runtime(vm)?.enter();
-    let input = Input(io::stdin().as_fd().try_clone_to_owned().and_then(Receiver::from_owned_fd_unchecked).ok());
+    let input =
+        Input(io::stdin().as_fd().try_clone_to_owned().and_then(Receiver::from_owned_fd_unchecked).ok());
     Opened::<Stream>(Box::new(tokio::io::join(input, tokio::io::sink()))).into_value(vm)
 }

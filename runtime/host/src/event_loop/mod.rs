@@ -28,8 +28,10 @@ pub type Callback<'a> = &'a mut dyn FnMut(&Vm) -> Completion<Option<Value>>;
 
 /// How the loop gets into the VM.
 pub trait Owner {
-    /// If `body` fails, the program ends, and no further body runs.
+    /// If `body` fails, the program ends, and no further body runs until the host has been told.
     fn call(self: Rc<Self>, body: Callback);
+
+    fn has_failed(&self) -> bool;
 }
 
 struct Reactor {
@@ -99,7 +101,8 @@ impl EventLoop {
         if let Some(reactor) = self.reactor.get() {
             return Ok(&reactor.handle);
         }
-        let build = || tokio::runtime::Builder::new_current_thread().enable_all().thread_name("gbc-pool").build();
+        let build =
+            || tokio::runtime::Builder::new_current_thread().enable_all().thread_name("gbc-pool").build();
         let reactor = Handle::try_current()
             .map(|handle| Reactor { handle, own: None })
             .or_else(|_| build().map(|own| Reactor { handle: own.handle().clone(), own: Some(own) }))
@@ -135,6 +138,22 @@ impl EventLoop {
             checkpoint(vm)
         });
         result
+    }
+
+    fn has_failed(&self) -> bool {
+        self.owner.get().and_then(Weak::upgrade).is_some_and(|owner| owner.has_failed())
+    }
+
+    /// Waits out the failure of another callback, during which [`Self::call`] runs nothing. The host may go on.
+    pub async fn resumed(&self) {
+        poll_fn(|context| {
+            if !self.has_failed() {
+                return Poll::Ready(());
+            }
+            context.waker().wake_by_ref();
+            Poll::Pending
+        })
+        .await;
     }
 
     fn wake(&self) {
@@ -185,7 +204,7 @@ impl EventLoop {
     }
 
     fn run_each(&self, take: impl Fn(&mut Schedule) -> Option<schedule::Job>) {
-        loop {
+        while !self.has_failed() {
             let Some(job) = take(&mut self.schedule.borrow_mut()) else { break };
             self.call(|vm| job.run(vm));
         }

@@ -10,29 +10,56 @@ const unsupported = (what) =>
     refuse(what);
   };
 
-// Values that packages read as they load, only to learn where they are running.
-const FACTS = {
-  'node:cluster': { isPrimary: true, isMaster: true, isWorker: false, worker: undefined },
-  'node:domain': { active: null },
-  'node:worker_threads': { isMainThread: true, parentPort: null, workerData: null, threadId: 0 },
+const INSPECTOR = 'Session open close url waitForDebugger';
+const HTTP = 'Agent Server createServer get request';
+const NAMES = {
+  cluster: 'Worker disconnect fork on once setupMaster setupPrimary',
+  dgram: 'Socket createSocket',
+  domain: 'Domain create createDomain',
+  http: `${HTTP} ClientRequest IncomingMessage OutgoingMessage ServerResponse validateHeaderName
+    validateHeaderValue`,
+  http2: 'Http2ServerRequest Http2ServerResponse connect createSecureServer createServer getDefaultSettings',
+  https: HTTP,
+  inspector: INSPECTOR,
+  'inspector/promises': INSPECTOR,
+  punycode: 'decode encode toASCII toUnicode',
+  repl: 'REPLServer Recoverable start',
+  sea: 'getAsset getAssetAsBlob getAssetKeys getRawAsset',
+  sqlite: 'DatabaseSync StatementSync backup',
+  test: 'after afterEach before beforeEach describe it mock only run skip suite test todo',
+  'test/reporters': 'dot junit lcov spec tap',
+  trace_events: 'createTracing getEnabledCategories',
+  v8: `DefaultDeserializer DefaultSerializer Deserializer Serializer deserialize getHeapSnapshot
+    getHeapSpaceStatistics getHeapStatistics serialize setFlagsFromString writeHeapSnapshot`,
+  vm: `Script compileFunction createContext createScript isContext runInContext runInNewContext
+    runInThisContext`,
+  wasi: 'WASI',
+  worker_threads: `BroadcastChannel MessageChannel MessagePort Worker getEnvironmentData
+    receiveMessageOnPort setEnvironmentData`,
 };
 
-const isExport = (name) => typeof name === 'string' && !['then', '__esModule', 'default', 'toJSON'].includes(name);
-
-/** Has an export of every name. */
-function unsupportedModule(address) {
-  const made = new Map();
-  return new Proxy(
-    { ...FACTS[address] },
-    {
-      has: (target, name) => name in target || isExport(name),
-      get(target, name) {
-        if (name in target || !isExport(name)) return target[name];
-        if (!made.has(name)) made.set(name, unsupported(`${address} (${name})`));
-        return made.get(name);
-      },
+// What packages read as they load, mostly to learn where they are running.
+const VALUES = {
+  cluster: { isPrimary: true, isMaster: true, isWorker: false, workers: {} },
+  domain: { active: null },
+  http: {
+    METHODS: ['CONNECT', 'DELETE', 'GET', 'HEAD', 'OPTIONS', 'PATCH', 'POST', 'PUT', 'TRACE'],
+    get STATUS_CODES() {
+      return Object.fromEntries(require('native:library').statusReasons());
     },
-  );
+    globalAgent: undefined,
+  },
+  http2: { constants: {} },
+  https: { globalAgent: undefined },
+  sea: { isSea: () => false },
+  worker_threads: { isMainThread: true, parentPort: null, workerData: null, threadId: 0 },
+};
+
+function unsupportedModule(address) {
+  const module = address.slice('node:'.length);
+  const exports = module === 'test' ? unsupported(address) : {};
+  for (const name of NAMES[module].split(/\s+/)) exports[name] = unsupported(`${address} (${name})`);
+  return Object.assign(exports, VALUES[module]);
 }
 
 module.exports = { refuse, unsupported, unsupportedModule };

@@ -14,8 +14,8 @@ use gbc_bytecode::VerifiedModule;
 use oxc_resolver::{ResolveError, ResolverGeneric};
 use rustc_hash::FxHashMap;
 
-use self::disk::{Artifact, Disk, WithCompanions};
 pub use self::disk::Artifacts;
+use self::disk::{Artifact, Disk, WithCompanions};
 pub use self::import_map::ImportMap;
 pub use self::text::{MAX_SOURCE_BYTES, SOURCE_EXTENSIONS, is_source, read_text};
 use crate::{BuiltIns, ModuleError};
@@ -223,7 +223,8 @@ impl Resolver {
     fn built_in(&self, target: &str) -> Option<Resolved> {
         /// Packages have these names, so the modules need their prefix.
         const ONLY_PREFIXED: [&str; 4] = ["sea", "sqlite", "test", "test/reporters"];
-        let built_ins = self.built_ins.filter(|_| !address::is_path(target) && !ONLY_PREFIXED.contains(&target))?;
+        let built_ins =
+            self.built_ins.filter(|_| !address::is_path(target) && !ONLY_PREFIXED.contains(&target))?;
         let address = format!("node:{}", target.strip_prefix("node:").unwrap_or(target));
         (built_ins.exists)(&address).then(|| Resolved::new(address, Origin::BuiltIn(built_ins)))
     }

@@ -36,7 +36,9 @@ pub static MEMBERS: &[Member] = &[
     method("write", 3, write),
     method("readFile", 4, read_file),
     method("writeFile", 5, write_file),
-    method("fstat", 1, |vm, this, args| on_file(vm, this, args, "fstat", |file| stat::fstat(file).map(stat_fields))),
+    method("fstat", 1, |vm, this, args| {
+        on_file(vm, this, args, "fstat", |file| stat::fstat(file).map(stat_fields))
+    }),
     method("fsync", 1, |vm, this, args| on_file(vm, this, args, "fsync", unistd::fsync)),
     method("fdatasync", 1, |vm, this, args| on_file(vm, this, args, "fdatasync", unistd::fdatasync)),
     method("ftruncate", 2, |vm, this, args| {
@@ -49,7 +51,9 @@ pub static MEMBERS: &[Member] = &[
     }),
     method("fchown", 3, |vm, this, args| {
         let [user, group] = owners(args);
-        change(vm, this, args, "fchown", move |file| unistd::fchown(file, user.map(Into::into), group.map(Into::into)))
+        change(vm, this, args, "fchown", move |file| {
+            unistd::fchown(file, user.map(Into::into), group.map(Into::into))
+        })
     }),
     method("futimes", 3, |vm, this, args| {
         let [accessed, modified] = times(vm, args)?;
@@ -57,7 +61,10 @@ pub static MEMBERS: &[Member] = &[
     }),
     method("openFlags", 0, |vm, _, _| {
         let flags = OFlag::all().iter_names().map(|(name, flag)| (name, flag.bits()));
-        flags.chain([("O_WRONLY", 1), ("O_RDWR", 2), ("O_SYNC", OFlag::O_SYNC.bits())]).collect::<Vec<_>>().into_value(vm)
+        flags
+            .chain([("O_WRONLY", 1), ("O_RDWR", 2), ("O_SYNC", OFlag::O_SYNC.bits())])
+            .collect::<Vec<_>>()
+            .into_value(vm)
     }),
 ];
 
@@ -73,7 +80,11 @@ impl Target {
             return Ok(Self::Number(number as i32));
         }
         let (flags, mode) = (args.get(1).to_int32(vm)?, args.get(2).to_uint32(vm)?);
-        Ok(Self::Path(path(vm, args.get(0))?, OFlag::from_bits_truncate(flags), Mode::from_bits_truncate(mode)))
+        Ok(Self::Path(
+            path(vm, args.get(0))?,
+            OFlag::from_bits_truncate(flags),
+            Mode::from_bits_truncate(mode),
+        ))
     }
 
     fn open(&self, access: &Access, syscall: &'static str) -> Outcome<Descriptor> {
@@ -97,7 +108,8 @@ impl Target {
 
 /// These files would give a script what it has not been granted.
 pub fn refuse_process_memory(permissions: &Permissions, path: &Path) -> Outcome<()> {
-    let is_memory = |real: PathBuf| real.starts_with("/proc") && (real.ends_with("environ") || real.ends_with("mem"));
+    let is_memory =
+        |real: PathBuf| real.starts_with("/proc") && (real.ends_with("environ") || real.ends_with("mem"));
     if *permissions != Permissions::all() && path.canonicalize().is_ok_and(is_memory) {
         let message = format!("access to \"{}\" is denied; add --allow-all to grant it", path.display());
         return Err(Failure::Coded("ERR_ACCESS_DENIED", message));
@@ -134,7 +146,11 @@ fn change(
 }
 
 /// Waits if another process has made a shared descriptor non-blocking.
-fn patiently<T>(file: &Descriptor, event: PollFlags, mut call: impl FnMut() -> nix::Result<T>) -> nix::Result<T> {
+fn patiently<T>(
+    file: &Descriptor,
+    event: PollFlags,
+    mut call: impl FnMut() -> nix::Result<T>,
+) -> nix::Result<T> {
     loop {
         match call() {
             Err(Errno::EAGAIN) if matches!(file, Descriptor::Standard(_)) => {
@@ -203,10 +219,12 @@ fn read_file(vm: &Vm, this: Value, args: Args) -> Completion {
         let mut bytes = Vec::new();
         if size <= access.room {
             bytes.reserve_exact(size);
-            io::Read::read_to_end(&mut io::Read::take(file, access.room as u64 + 1), &mut bytes).during("read")?;
+            io::Read::read_to_end(&mut io::Read::take(file, access.room as u64 + 1), &mut bytes)
+                .during("read")?;
         }
         if size.max(bytes.len()) > access.room {
-            let message = format!("The file is larger than the {} bytes that can be read at once", access.room);
+            let message =
+                format!("The file is larger than the {} bytes that can be read at once", access.room);
             return Err(Failure::Coded("ERR_FS_FILE_TOO_LARGE", message));
         }
         Ok(bytes)
@@ -214,17 +232,21 @@ fn read_file(vm: &Vm, this: Value, args: Args) -> Completion {
     if !args.get(3).to_boolean() {
         return perform(vm, this, move |access| read(access).map(Octets));
     }
-    let decode = |bytes| String::from_utf8(bytes).unwrap_or_else(|it| String::from_utf8_lossy(it.as_bytes()).into());
+    let decode =
+        |bytes| String::from_utf8(bytes).unwrap_or_else(|it| String::from_utf8_lossy(it.as_bytes()).into());
     perform(vm, this, move |access| read(access).map(decode))
 }
 
 /// The fourth argument is the data, and the fifth says whether to flush it.
 fn write_file(vm: &Vm, this: Value, args: Args) -> Completion {
-    let (target, bytes, flushes) = (Target::parse(vm, args)?, bytes_or_utf8(vm, args.get(3))?, args.get(4).to_boolean());
+    let (target, bytes, flushes) =
+        (Target::parse(vm, args)?, bytes_or_utf8(vm, args.get(3))?, args.get(4).to_boolean());
     perform(vm, this, move |access| {
         let file = target.open(access, "write")?;
         let written = write_all(&file, &bytes, None);
-        written.and_then(|count| if count < bytes.len() { Err(Errno::EAGAIN) } else { Ok(()) }).during("write")?;
+        written
+            .and_then(|count| if count < bytes.len() { Err(Errno::EAGAIN) } else { Ok(()) })
+            .during("write")?;
         flushes.then(|| unistd::fsync(&file)).transpose().during("fsync")?;
         Ok(())
     })

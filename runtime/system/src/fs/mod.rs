@@ -50,8 +50,9 @@ impl Descriptors {
     }
 
     pub fn get(&self, number: i32, syscall: &'static str) -> Result<Descriptor, SystemError> {
-        static STANDARD: LazyLock<[Box<dyn AsFd + Send + Sync>; 3]> =
-            LazyLock::new(|| [Box::new(std::io::stdin()), Box::new(std::io::stdout()), Box::new(std::io::stderr())]);
+        static STANDARD: LazyLock<[Box<dyn AsFd + Send + Sync>; 3]> = LazyLock::new(|| {
+            [Box::new(std::io::stdin()), Box::new(std::io::stdout()), Box::new(std::io::stderr())]
+        });
         let standard = STANDARD.get(number as usize).map(|stream| Descriptor::Standard(&**stream));
         standard.or_else(|| self.table().get(&number).cloned()).ok_or(Errno::EBADF).during(syscall)
     }
@@ -111,7 +112,8 @@ fn at<T>(result: Result<T, impl Into<std::io::Error>>, syscall: &'static str, pa
 /// The fields of `fs.Stats` in their order, and then each time as seconds and nanoseconds.
 fn stat_fields(it: FileStat) -> Vec<f64> {
     let (identity, size) = ([it.st_dev as f64, it.st_mode.into(), it.st_nlink as f64], it.st_size as f64);
-    let rest = [it.st_uid.into(), it.st_gid.into(), it.st_rdev as f64, it.st_blksize as f64, it.st_ino as f64, size];
+    let rest =
+        [it.st_uid.into(), it.st_gid.into(), it.st_rdev as f64, it.st_blksize as f64, it.st_ino as f64, size];
     let times = [it.st_atime, it.st_atime_nsec, it.st_mtime, it.st_mtime_nsec, it.st_ctime, it.st_ctime_nsec];
     identity.into_iter().chain(rest).chain([it.st_blocks as f64]).chain(times.map(|it| it as f64)).collect()
 }

@@ -18,19 +18,31 @@ use super::{at, owners, perform, stat_fields, times};
 use crate::convert::{During, Outcome, Output, path};
 
 pub static MEMBERS: &[Member] = &[
-    method("stat", 1, |vm, this, args| reading(vm, this, args, Follow, "stat", |it| stat::stat(it).map(stat_fields))),
-    method("lstat", 1, |vm, this, args| reading(vm, this, args, KeepLast, "lstat", |it| stat::lstat(it).map(stat_fields))),
+    method("stat", 1, |vm, this, args| {
+        reading(vm, this, args, Follow, "stat", |it| stat::stat(it).map(stat_fields))
+    }),
+    method("lstat", 1, |vm, this, args| {
+        reading(vm, this, args, KeepLast, "lstat", |it| stat::lstat(it).map(stat_fields))
+    }),
     method("statfs", 1, |vm, this, args| reading(vm, this, args, Follow, "statfs", file_system_fields)),
     method("readdir", 1, |vm, this, args| reading(vm, this, args, Follow, "scandir", entries)),
-    method("readlink", 1, |vm, this, args| reading(vm, this, args, KeepLast, "readlink", |it| fs::read_link(it))),
-    method("realpath", 1, |vm, this, args| reading(vm, this, args, Follow, "realpath", |it| fs::canonicalize(it))),
+    method("readlink", 1, |vm, this, args| {
+        reading(vm, this, args, KeepLast, "readlink", |it| fs::read_link(it))
+    }),
+    method("realpath", 1, |vm, this, args| {
+        reading(vm, this, args, Follow, "realpath", |it| fs::canonicalize(it))
+    }),
     method("access", 2, |vm, this, args| {
         let mode = AccessFlags::from_bits_truncate(args.get(1).to_int32(vm)?);
         reading(vm, this, args, Follow, "access", move |it| unistd::access(it, mode))
     }),
-    method("unlink", 1, |vm, this, args| writing(vm, this, args, KeepLast, "unlink", |it| fs::remove_file(it))),
+    method("unlink", 1, |vm, this, args| {
+        writing(vm, this, args, KeepLast, "unlink", |it| fs::remove_file(it))
+    }),
     method("rmdir", 1, |vm, this, args| writing(vm, this, args, KeepLast, "rmdir", |it| fs::remove_dir(it))),
-    method("removeTree", 1, |vm, this, args| writing(vm, this, args, KeepLast, "rm", |it| fs::remove_dir_all(it))),
+    method("removeTree", 1, |vm, this, args| {
+        writing(vm, this, args, KeepLast, "rm", |it| fs::remove_dir_all(it))
+    }),
     method("mkdtemp", 1, |vm, this, args| writing(vm, this, args, KeepLast, "mkdtemp", unistd::mkdtemp)),
     method("mkdir", 3, make_directory),
     method("chmod", 2, |vm, this, args| {
@@ -56,7 +68,12 @@ pub static MEMBERS: &[Member] = &[
         perform(vm, this, move |access| {
             access.moving_paths(|permissions| {
                 permissions.check_read(&to, Follow)?;
-                between(std::env::set_current_dir(&to), "chdir", &std::env::current_dir().unwrap_or_default(), &to)
+                between(
+                    std::env::set_current_dir(&to),
+                    "chdir",
+                    &std::env::current_dir().unwrap_or_default(),
+                    &to,
+                )
             })
         })
     }),
@@ -109,7 +126,10 @@ fn between<T>(result: io::Result<T>, syscall: &'static str, from: &Path, to: &Pa
 fn file_system_fields(path: &Path) -> nix::Result<Vec<f64>> {
     let it = nix::sys::statfs::statfs(path)?;
     let counts = [it.blocks(), it.blocks_free(), it.blocks_available(), it.files(), it.files_free()];
-    Ok([it.filesystem_type().0 as f64, it.block_size() as f64].into_iter().chain(counts.map(|it| it as f64)).collect())
+    Ok([it.filesystem_type().0 as f64, it.block_size() as f64]
+        .into_iter()
+        .chain(counts.map(|it| it as f64))
+        .collect())
 }
 
 /// Each name, with the bits of a mode that tell its type.
@@ -117,8 +137,20 @@ fn entries(path: &Path) -> io::Result<Vec<(std::ffi::OsString, u32)>> {
     let describe = |entry: io::Result<fs::DirEntry>| {
         let entry = entry?;
         let bits = entry.file_type().map_or(0, |it| {
-            let types = [it.is_fifo(), it.is_char_device(), it.is_dir(), it.is_block_device(), it.is_file(), it.is_symlink(), it.is_socket()];
-            types.into_iter().zip([1, 2, 4, 6, 8, 10, 12]).find(|&(is, _)| is).map_or(0, |(_, bits)| bits << 12)
+            let types = [
+                it.is_fifo(),
+                it.is_char_device(),
+                it.is_dir(),
+                it.is_block_device(),
+                it.is_file(),
+                it.is_symlink(),
+                it.is_socket(),
+            ];
+            types
+                .into_iter()
+                .zip([1, 2, 4, 6, 8, 10, 12])
+                .find(|&(is, _)| is)
+                .map_or(0, |(_, bits)| bits << 12)
         });
         Ok((entry.file_name(), bits))
     };
@@ -129,10 +161,12 @@ fn entries(path: &Path) -> io::Result<Vec<(std::ffi::OsString, u32)>> {
 
 /// `(path, mode, recursive)`. The recursive form gives the first directory that it made.
 fn make_directory(vm: &Vm, this: Value, args: Args) -> Completion {
-    let (path, mode, is_recursive) = (path(vm, args.get(0))?, args.get(1).to_uint32(vm)?, args.get(2).to_boolean());
+    let (path, mode, is_recursive) =
+        (path(vm, args.get(0))?, args.get(1).to_uint32(vm)?, args.get(2).to_boolean());
     perform(vm, this, move |access| {
         access.using_paths(|permissions| {
-            let is_missing = |folder: &&Path| is_recursive && !folder.as_os_str().is_empty() && !folder.exists();
+            let is_missing =
+                |folder: &&Path| is_recursive && !folder.as_os_str().is_empty() && !folder.exists();
             let missing: Vec<_> = path.ancestors().take_while(is_missing).collect();
             permissions.check_write(&path, KeepLast)?;
             missing.iter().try_for_each(|folder| permissions.check_write(folder, KeepLast))?;
@@ -148,11 +182,19 @@ fn set_times(vm: &Vm, this: Value, args: Args, links: Links) -> Completion {
         Follow => ("utime", UtimensatFlags::FollowSymlink),
         KeepLast => ("lutime", UtimensatFlags::NoFollowSymlink),
     };
-    writing(vm, this, args, links, syscall, move |it| stat::utimensat(AT_FDCWD, it, &accessed, &modified, flag))
+    writing(vm, this, args, links, syscall, move |it| {
+        stat::utimensat(AT_FDCWD, it, &accessed, &modified, flag)
+    })
 }
 
 /// A file's new name may be readable and writable where its old one was not, so that needs both.
-fn relink(vm: &Vm, this: Value, args: Args, syscall: &'static str, work: fn(&Path, &Path) -> io::Result<()>) -> Completion {
+fn relink(
+    vm: &Vm,
+    this: Value,
+    args: Args,
+    syscall: &'static str,
+    work: fn(&Path, &Path) -> io::Result<()>,
+) -> Completion {
     let (from, to) = (path(vm, args.get(0))?, path(vm, args.get(1))?);
     perform(vm, this, move |access| {
         access.moving_paths(|permissions| {

@@ -36,7 +36,9 @@ pub static BINDING: Blueprint = Blueprint::object(&[&[
     method("listen", 1, listen),
     method("accept", 2, accept),
     method("address", 2, address),
-    method("setNoDelay", 2, |vm, _, args| configure(vm, args, |it| it.set_tcp_nodelay(args.get(1).to_boolean()))),
+    method("setNoDelay", 2, |vm, _, args| {
+        configure(vm, args, |it| it.set_tcp_nodelay(args.get(1).to_boolean()))
+    }),
     method("setKeepAlive", 3, |vm, _, args| {
         let delay = Duration::from_secs(args.get(2).to_uint32(vm)?.into());
         configure(vm, args, |socket| match args.get(1).to_boolean() {
@@ -91,14 +93,17 @@ fn check_socket_file(permissions: &Permissions, path: &Path) -> Outcome<()> {
 /// `({ path } or { host, port, family, localAddress, localPort }, callback)`. It gives the handle at once.
 fn connect(vm: &Vm, _: Value, args: Args) -> Completion {
     let (get, permissions) = (|name| field(vm, args.get(0), name), Permissions::of(vm));
-    let (file, host, port) = (optional(vm, get("path")?, path)?, text(vm, get("host")?)?, get("port")?.to_uint32(vm)? as u16);
+    let (file, host, port) =
+        (optional(vm, get("path")?, path)?, text(vm, get("host")?)?, get("port")?.to_uint32(vm)? as u16);
     let (family, local_port) = (get("family")?.to_int32(vm)?, get("localPort")?.to_uint32(vm)? as u16);
     let local = optional(vm, get("localAddress")?, text)?.and_then(|address| address.parse().ok());
     let connected = async move {
         if let Some(file) = file {
             check_socket_file(&permissions, &file)?;
             let stream = UnixStream::connect(&file).await.during("connect");
-            return Outcome::<Stream>::Ok(Box::new(stream.map_err(|error| error.address(file.display(), None))?));
+            return Outcome::<Stream>::Ok(Box::new(
+                stream.map_err(|error| error.address(file.display(), None))?,
+            ));
         }
         permissions.check_net(&host, Some(port))?;
         let mut addresses = lookup(&host, port).await?;
@@ -107,15 +112,23 @@ fn connect(vm: &Vm, _: Value, args: Args) -> Completion {
     };
     let value = Opened(()).into_value(vm)?;
     let handle = Handle::clone(&value.data::<Handle>().expect("it has just been made"));
-    handle.output.clone().start(vm, args.get(1), async move { connected.await.map(|stream| handle.put(stream)) })?;
+    handle
+        .output
+        .clone()
+        .start(vm, args.get(1), async move { connected.await.map(|stream| handle.put(stream)) })?;
     Ok(value)
 }
 
-async fn connect_to_any(addresses: &[SocketAddr], local: Option<IpAddr>, local_port: u16) -> Result<TcpStream, SystemError> {
+async fn connect_to_any(
+    addresses: &[SocketAddr],
+    local: Option<IpAddr>,
+    local_port: u16,
+) -> Result<TcpStream, SystemError> {
     let attempt = async |address: SocketAddr| {
         let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
         if local.is_some() || local_port != 0 {
-            let any = if address.is_ipv4() { Ipv4Addr::UNSPECIFIED.into() } else { Ipv6Addr::UNSPECIFIED.into() };
+            let any =
+                if address.is_ipv4() { Ipv4Addr::UNSPECIFIED.into() } else { Ipv6Addr::UNSPECIFIED.into() };
             socket.bind(SocketAddr::new(local.unwrap_or(any), local_port))?;
         }
         socket.connect(address).await
@@ -131,11 +144,13 @@ async fn connect_to_any(addresses: &[SocketAddr], local: Option<IpAddr>, local_p
 
 /// `({ path } or { host, port, backlog, ipv6Only, reusePort })`. The host is an address, or absent for all.
 fn listen(vm: &Vm, _: Value, args: Args) -> Completion {
-    let (get, permissions, event_loop) = (|name| field(vm, args.get(0), name), Permissions::of(vm), EventLoop::of(vm));
+    let (get, permissions, event_loop) =
+        (|name| field(vm, args.get(0), name), Permissions::of(vm), EventLoop::of(vm));
     let _entered = event_loop.runtime(vm)?.enter();
     if let Some(file) = optional(vm, get("path")?, path)? {
         let listener = check_socket_file(&permissions, &file).and_then(|()| {
-            let bound = UnixListener::bind(&file).and_then(|it| Ok(Listener::Unix(it, std::path::absolute(&file)?)));
+            let bound =
+                UnixListener::bind(&file).and_then(|it| Ok(Listener::Unix(it, std::path::absolute(&file)?)));
             Ok(Opened(bound.during("listen").map_err(|error| error.address(file.display(), None))?))
         });
         return listener.into_value(vm);
@@ -144,7 +159,8 @@ fn listen(vm: &Vm, _: Value, args: Args) -> Completion {
     let (backlog, is_v6_only, shares_port) =
         (get("backlog")?.to_int32(vm)?, get("ipv6Only")?.to_boolean(), get("reusePort")?.to_boolean());
     let bind = |host: &str| {
-        let address = std::net::ToSocketAddrs::to_socket_addrs(&(host, port))?.next().ok_or(io::ErrorKind::NotFound)?;
+        let address =
+            std::net::ToSocketAddrs::to_socket_addrs(&(host, port))?.next().ok_or(io::ErrorKind::NotFound)?;
         let socket = Socket::new(Domain::for_address(address), Type::STREAM.nonblocking(), None)?;
         socket.set_reuse_address(true)?;
         socket.set_reuse_port(shares_port)?;
@@ -189,7 +205,8 @@ fn configure(vm: &Vm, args: Args, set: impl Fn(SockRef) -> io::Result<()>) -> Co
 
 /// `(handle, ofPeer)`, which gives an address and a port if there are such.
 fn address(vm: &Vm, _: Value, args: Args) -> Completion {
-    let get = |socket: SockRef| if args.get(1).to_boolean() { socket.peer_addr() } else { socket.local_addr() };
+    let get =
+        |socket: SockRef| if args.get(1).to_boolean() { socket.peer_addr() } else { socket.local_addr() };
     let address = with_socket(&Handle::of(vm, args)?, get).and_then(|address| address.as_socket());
     address.map(|address| (address.ip().to_string(), u32::from(address.port()))).into_value(vm)
 }

@@ -45,7 +45,11 @@ fn invalid(problem: impl Display) -> Failure {
 }
 
 fn certificates(texts: &[Vec<u8>]) -> Outcome<Vec<CertificateDer<'static>>> {
-    texts.iter().flat_map(|text| CertificateDer::pem_slice_iter(text)).collect::<Result<_, _>>().map_err(invalid)
+    texts
+        .iter()
+        .flat_map(|text| CertificateDer::pem_slice_iter(text))
+        .collect::<Result<_, _>>()
+        .map_err(invalid)
 }
 
 impl Options {
@@ -187,7 +191,9 @@ fn establish(handle: &Handle, stream: TlsStream<Stream>) -> impl Output + use<> 
 
 fn client_config(options: Options, checks_name: bool) -> Outcome<(ClientConfig, Arc<Verifier>)> {
     let verifier = Arc::new(Verifier {
-        standard: WebPkiServerVerifier::builder_with_provider(options.roots()?, provider()).build().map_err(invalid)?,
+        standard: WebPkiServerVerifier::builder_with_provider(options.roots()?, provider())
+            .build()
+            .map_err(invalid)?,
         authorities: certificates(&options.authorities)?,
         rejects_unauthorized: options.rejects_unauthorized,
         checks_name,
@@ -212,14 +218,19 @@ pub fn secure_client(vm: &Vm, _: Value, args: Args) -> Completion {
         let (config, verifier) = client_config(options, checks_name)?;
         let name = ServerName::try_from(name).map_err(invalid)?;
         let stream = TlsConnector::from(Arc::new(config)).connect(name, stream.during("connect")?).await;
-        Outcome::Ok((establish(&handle, stream.map_err(handshake_failure)?.into()), verifier.fault.get().map(code_of)))
+        Outcome::Ok((
+            establish(&handle, stream.map_err(handshake_failure)?.into()),
+            verifier.fault.get().map(code_of),
+        ))
     })
 }
 
 fn server_config(options: Options, requests_certificate: bool) -> Outcome<Arc<ServerConfig>> {
     let clients = if requests_certificate {
         let builder = WebPkiClientVerifier::builder_with_provider(options.roots()?, provider());
-        if options.rejects_unauthorized { builder } else { builder.allow_unauthenticated() }.build().map_err(invalid)?
+        if options.rejects_unauthorized { builder } else { builder.allow_unauthenticated() }
+            .build()
+            .map_err(invalid)?
     } else {
         WebPkiClientVerifier::no_client_auth()
     };
@@ -240,7 +251,8 @@ pub fn server_context(vm: &Vm, _: Value, args: Args) -> Completion {
 pub fn secure_server(vm: &Vm, _: Value, args: Args) -> Completion {
     let handle = Handle::of(vm, args)?;
     let context = args.get(1).data::<Handle>().ok_or_else(|| vm.not_a("TLS context", args.get(1)))?;
-    let (config, stream) = (context.with(|config: &mut Arc<ServerConfig>| config.clone()), handle.take::<Stream>());
+    let (config, stream) =
+        (context.with(|config: &mut Arc<ServerConfig>| config.clone()), handle.take::<Stream>());
     handle.output.clone().start(vm, args.get(2), async move {
         let stream = TlsAcceptor::from(config.during("accept")?).accept(stream.during("accept")?).await;
         let stream = stream.map_err(handshake_failure)?;
