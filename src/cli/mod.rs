@@ -10,6 +10,7 @@ mod permissions;
 mod progress;
 mod report;
 mod run;
+mod serve;
 mod standalone;
 mod verify;
 
@@ -33,6 +34,8 @@ struct Cli {
 enum Command {
     /// Run a source file or a .gbc artifact
     Run(run::Arguments),
+    /// Answer HTTP requests with the fetch method of a module's default export
+    Serve(serve::Arguments),
     /// Compile files and directories to .gbc artifacts, one for each module
     Bundle(bundle::Arguments),
     /// Write one executable with a program, its modules and their machine code
@@ -69,6 +72,7 @@ fn execute(words: Vec<OsString>) -> Result<(), Failure> {
     }
     match Cli::from_arg_matches_mut(&mut matches)?.command {
         Command::Run(arguments) => run::execute(arguments),
+        Command::Serve(arguments) => serve::execute(arguments),
         Command::Bundle(arguments) => bundle::execute(arguments, config.as_ref()),
         Command::Compile(arguments) => compile::execute(arguments),
         Command::Verify(arguments) => verify::execute(&arguments),

@@ -3,12 +3,15 @@
 use std::ffi::OsString;
 use std::sync::Arc;
 
+use clap::Parser;
+use gbc_jit::Builder;
 use gbc_modules::Snapshot;
 use serde::{Deserialize, Serialize};
 
 use super::engine::{EngineArguments, setup_failure};
 use super::report::Failure;
 use super::run;
+use super::serve::{self, ServerArguments};
 
 #[derive(Serialize, Deserialize)]
 pub struct Program<'a> {
@@ -37,7 +40,11 @@ impl Program<'static> {
     pub fn execute(self, words: &[OsString]) -> Result<(), Failure> {
         let executable = std::env::current_exe().map_err(damaged)?;
         let modules = Arc::new(self.modules.mount(crate::bundle::parent(&executable)));
-        let (builder, entry) = (self.options.builder().map_err(setup_failure)?, modules.entry());
-        run::run(builder.embedded(modules), &self.options, words.get(1..).unwrap_or_default(), |engine| engine.run_file(entry))
+        let (entry, embed) = (modules.entry(), move |builder: Builder| builder.embedded(modules.clone()));
+        if self.is_service {
+            return serve::serve(entry, ServerArguments::try_parse_from(words)?, self.options, embed);
+        }
+        let builder = embed(self.options.builder().map_err(setup_failure)?);
+        run::run(builder, &self.options, words.get(1..).unwrap_or_default(), |engine| engine.run_file(entry))
     }
 }

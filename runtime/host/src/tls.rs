@@ -7,6 +7,7 @@ use rustls::pki_types::CertificateDer;
 use rustls::pki_types::pem::PemObject;
 use rustls::{ClientConfig, ConfigBuilder, RootCertStore, WantsVerifier};
 
+#[expect(deprecated, reason = "the alternative needs cmake to build")]
 pub fn provider() -> Arc<CryptoProvider> {
     static PROVIDER: LazyLock<Arc<CryptoProvider>> =
         LazyLock::new(|| rustls::crypto::ring::default_provider().into());
@@ -20,7 +21,9 @@ pub fn roots() -> Arc<RootCertStore> {
         if let Some(file) = std::env::var_os("NODE_EXTRA_CA_CERTS").filter(|file| !file.is_empty()) {
             match CertificateDer::pem_file_iter(&file) {
                 Ok(extra) => drop(roots.add_parsable_certificates(extra.flatten())),
-                Err(error) => eprintln!("warning: cannot read NODE_EXTRA_CA_CERTS={}: {error}", file.display()),
+                Err(error) => {
+                    eprintln!("warning: cannot read NODE_EXTRA_CA_CERTS={}: {error}", file.display())
+                }
             }
         }
         roots.into()

@@ -78,7 +78,14 @@ impl Program {
     /// A module that the host imports.
     pub fn import(vm: &Vm, specifier: &str) -> Completion<Data<Self>> {
         let kind = is_json(specifier).then_some("json");
-        let module = load(vm, Modules::of(vm).setup().resolver.base(), specifier, Phase::Evaluation, kind, |_| Ok(()))?;
+        let module = load(
+            vm,
+            Modules::of(vm).setup().resolver.base(),
+            specifier,
+            Phase::Evaluation,
+            kind,
+            |_| Ok(()),
+        )?;
         built_in::expose(vm, module, None)?;
         Self { entry: None, module: Some(module) }.link(vm)
     }
@@ -102,10 +109,14 @@ impl Program {
         Ok(Value::UNDEFINED)
     }
 
+    /// The namespace of its module, and undefined for a script.
+    pub fn exports(&self, vm: &Vm) -> Value {
+        self.module.map(|module| namespace(vm, module, false)).unwrap_or_default()
+    }
+
     /// The namespace of an import. For an entry, the value of its last expression statement or `module.exports`.
     pub fn result(&self, vm: &Vm) -> Value {
-        let imported = || self.module.map(|module| namespace(vm, module, false));
-        self.entry.map(|unit| unit.completion.get()).or_else(imported).unwrap_or_default()
+        self.entry.map_or_else(|| self.exports(vm), |unit| unit.completion.get())
     }
 }
 

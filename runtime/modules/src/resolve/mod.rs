@@ -14,6 +14,7 @@ use gbc_bytecode::VerifiedModule;
 use oxc_resolver::{ResolveError, ResolverGeneric};
 use rustc_hash::FxHashMap;
 
+pub use self::disk::Artifacts;
 use self::disk::{Artifact, Disk, WithCompanions};
 pub use self::import_map::ImportMap;
 pub use self::text::{MAX_SOURCE_BYTES, SOURCE_EXTENSIONS, is_source, read_text};
@@ -41,6 +42,7 @@ pub struct ResolveOptions {
     pub import_map: ImportMap,
     /// A key stands for its target, alone or before a slash. The longest key wins.
     pub aliases: Vec<(String, String)>,
+    pub artifacts: Artifacts,
     /// Files that come before those on disk, whatever `files` allows.
     pub snapshot: Option<Arc<Mounted>>,
 }
@@ -110,7 +112,7 @@ pub(crate) struct Resolver {
 
 impl Resolver {
     pub fn new(options: ResolveOptions, built_ins: Option<&'static BuiltIns>) -> Result<Self, ModuleError> {
-        let ResolveOptions { files, prefer_bytecode, mut import_map, aliases, snapshot } = options;
+        let ResolveOptions { files, prefer_bytecode, mut import_map, aliases, artifacts, snapshot } = options;
         let root = match &files {
             FileAccess::Below(root) => {
                 Some(root.canonicalize().map_err(|it| ModuleError::Read(root.clone(), it))?)
@@ -120,7 +122,7 @@ impl Resolver {
         let pins = std::mem::take(&mut import_map.pins);
         Ok(Self {
             allows_files: !matches!(files, FileAccess::Denied),
-            disk: Arc::new(Disk { prefer_bytecode, root, pins, ..Disk::default() }),
+            disk: Arc::new(Disk { prefer_bytecode, root, pins, artifacts }),
             built_ins,
             import_map,
             aliases,
@@ -233,7 +235,8 @@ impl Resolver {
     fn built_in(&self, target: &str) -> Option<Resolved> {
         /// Packages have these names, so the modules need their prefix.
         const ONLY_PREFIXED: [&str; 4] = ["sea", "sqlite", "test", "test/reporters"];
-        let built_ins = self.built_ins.filter(|_| !address::is_path(target) && !ONLY_PREFIXED.contains(&target))?;
+        let built_ins =
+            self.built_ins.filter(|_| !address::is_path(target) && !ONLY_PREFIXED.contains(&target))?;
         let address = format!("node:{}", target.strip_prefix("node:").unwrap_or(target));
         (built_ins.exists)(&address).then(|| Resolved::new(address, Origin::BuiltIn(built_ins)))
     }
