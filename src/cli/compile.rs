@@ -26,6 +26,9 @@ pub struct Arguments {
     /// The executable to write
     #[arg(long, short, value_name = "EXE")]
     output: PathBuf,
+    /// Add a module that the program reaches only through a computed specifier
+    #[arg(long, value_name = "FILE")]
+    include: Vec<PathBuf>,
     /// Run FILE, which shares functions with the entry, and specialise the code to what it does
     #[arg(long, value_name = "FILE", group = "training")]
     train: Vec<PathBuf>,
@@ -59,7 +62,7 @@ pub fn execute(arguments: Arguments) -> Result<(), Failure> {
     };
     let failed = |error| failure(error, arguments.engine.max_memory.is_some());
     let compiler = engine(&|builder| builder.timeout(None).max_memory(None).gc_stress(false).keep_source(arguments.keep_source))?;
-    let captured = compiler.capture(&arguments.entry).map_err(failed)?;
+    let captured = compiler.capture(&arguments.entry, &arguments.include).map_err(failed)?;
     let trainers: Vec<_> = arguments.train_entry.then_some(&arguments.entry).into_iter().chain(&arguments.train).collect();
     check_output(&arguments.output, captured.paths.iter().chain(trainers.iter().copied()).chain([&arguments.entry]))?;
 

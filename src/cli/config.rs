@@ -77,8 +77,8 @@ impl Config {
         let Some((subcommand, given)) = matches.subcommand() else { return Ok(matches.clone()) };
         let mut defaults = Vec::new();
         for (name, value) in &self.options {
-            // To choose the host is to choose who can reach the program.
-            if name.starts_with("allow-") || name == "host" {
+            // To choose the host is to choose who can reach the program, and to train is to run one.
+            if ["allow-", "train"].iter().any(|start| name.starts_with(start)) || name == "host" {
                 let path = self.path.display();
                 report::warning(format_args!(
                     "{path}: `{name}` is ignored, because a config grants no permissions"

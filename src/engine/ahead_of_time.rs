@@ -1,7 +1,7 @@
 //! What `gbc-jit compile` and its executables need of an engine. An executable is a copy of the command-line program,
 //! so none of this is of use to an embedder.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use gbc_core::AheadOfTime;
@@ -35,8 +35,8 @@ impl Builder {
 #[doc(hidden)]
 impl Engine {
     /// Compiles an entry and all that it names.
-    pub fn capture(&self, entry: &Path) -> Result<Captured> {
-        self.link(|vm| gbc_modules::capture(vm, entry, self.0.entry_goal))
+    pub fn capture(&self, entry: &Path, others: &[PathBuf]) -> Result<Captured> {
+        self.link(|vm| gbc_modules::capture(vm, entry, others, self.0.entry_goal))
     }
 
     pub fn add_trained_code(&self, image: &mut ImageBuilder, progress: &dyn Progress) {

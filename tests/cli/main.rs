@@ -2,6 +2,7 @@
 
 mod artifacts;
 mod bundler;
+mod compile;
 mod config;
 mod loader;
 mod packages;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use assert_cmd::Command;
 use gbc_bytecode::VerifiedModule;
@@ -98,7 +98,11 @@ impl Sandbox {
     }
 
     pub fn call_in<'a>(&self, directory: &str, words: impl IntoIterator<Item = &'a str>) -> Finished {
-        let output = Command::new(EXECUTABLE).current_dir(self.path(directory)).args(words).output().unwrap();
+        self.start(EXECUTABLE.as_ref(), directory, words)
+    }
+
+    pub fn start<'a>(&self, program: &Path, directory: &str, words: impl IntoIterator<Item = &'a str>) -> Finished {
+        let output = Command::new(program).current_dir(self.path(directory)).args(words).output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
         Finished { code: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
     }

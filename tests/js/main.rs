@@ -1,7 +1,8 @@
 //! Runs each program in `cases/` in every way that the engine can run it, and compares what it prints.
 //!
 //! A program is `NAME.js` with `NAME.out`, or a folder with `main.mjs` and `expected.out`. Its entry may have the
-//! lines `// flags: OPTION...`, for `run`, and `// keep-source: FILE...`, for sources that stay beside the artifacts.
+//! lines `// flags: OPTION...`, for `run`, `// keep-source: FILE...`, for sources that stay beside the artifacts, and
+//! `// not-as-executable: REASON`.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -44,8 +45,10 @@ impl Program {
     }
 
     fn run(&self, options: &[&str], entry: &Path) -> Result<(), String> {
-        let output =
-            succeed(command("run").arg(TIME_LIMIT).args(options).args(self.directive("flags")).arg(entry))?;
+        self.compare(succeed(command("run").arg(TIME_LIMIT).args(options).args(self.directive("flags")).arg(entry))?)
+    }
+
+    fn compare(&self, output: Output) -> Result<(), String> {
         let (printed, expected) =
             (String::from_utf8_lossy(&output.stdout), fs::read_to_string(&self.expected).unwrap());
         let same = printed.lines().zip(expected.lines()).take_while(|(got, wanted)| got == wanted).count();
@@ -55,6 +58,18 @@ impl Program {
         } else {
             Err(format!("line {} is {got:?}, expected {wanted:?}", same + 1))
         }
+    }
+
+    fn run_as_executable(&self, options: &[&str]) -> Result<(), String> {
+        if !self.directive("not-as-executable").is_empty() {
+            return Ok(());
+        }
+        let folder = tempfile::tempdir().unwrap();
+        let (executable, mut compile) = (folder.path().join("program"), command("compile"));
+        compile.arg(&self.entry).arg("--output").arg(&executable);
+        self.files.iter().filter(|file| gbc_modules::is_source(file)).for_each(|file| _ = compile.arg("--include").arg(file));
+        succeed(compile.arg(TIME_LIMIT).args(options).args(self.directive("flags")))?;
+        self.compare(succeed(&mut Command::new(executable))?)
     }
 
     fn run_from_artifacts(&self) -> Result<(), String> {
@@ -131,4 +146,16 @@ fn jit_under_gc_stress() {
 #[test]
 fn artifacts_without_sources() {
     check_all(Program::run_from_artifacts);
+}
+
+// With `--tier=jit`, machine code is bound at the second call.
+
+#[test]
+fn trained_executables() {
+    check_all(|program| program.run_as_executable(&["--train-entry", "--tier=jit"]));
+}
+
+#[test]
+fn generic_executables() {
+    check_all(|program| program.run_as_executable(&["--tier=jit"]));
 }

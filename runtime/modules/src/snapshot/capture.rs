@@ -52,17 +52,26 @@ fn read(vm: &Vm, resolved: &Resolved, purpose: Option<Purpose>, goal: Option<Goa
     Ok(Found { address, text, code, keeps_text: false, edges: Vec::new() })
 }
 
-/// What a program may never ask for is left out if it cannot be found, and fails when it is asked for.
-pub fn capture(vm: &Vm, entry: &Path, goal: Option<Goal>) -> Result<Completion<Captured>, ModuleError> {
-    let entry = Modules::of(vm).setup().resolver.resolve_entry(entry)?;
-    Ok(read(vm, &entry, None, goal, true).and_then(|entry| follow(vm, entry)).map(finish))
+/// What a program may never ask for is left out if it cannot be found, and fails when it is asked for. `others` are
+/// files that only computed specifiers lead to.
+pub fn capture(vm: &Vm, entry: &Path, others: &[PathBuf], goal: Option<Goal>) -> Result<Completion<Captured>, ModuleError> {
+    let modules = Modules::of(vm);
+    let resolve = |path: &Path| modules.setup().resolver.resolve_entry(path);
+    let (entry, others) = (resolve(entry)?, others.iter().map(|path| resolve(path)).collect::<Result<Vec<_>, _>>()?);
+    let others = others.iter().map(|other| read(vm, other, Some(Purpose::Import), None, false));
+    let roots: Completion<_> = [read(vm, &entry, None, goal, true)].into_iter().chain(others).collect();
+    Ok(roots.and_then(|roots| follow(vm, roots)).map(finish))
 }
 
-fn follow(vm: &Vm, entry: Found) -> Completion<Vec<Found>> {
-    let modules = Modules::of(vm);
-    let mut places = FxHashMap::from_iter([(entry.address.clone(), 0)]);
+fn follow(vm: &Vm, roots: Vec<Found>) -> Completion<Vec<Found>> {
+    let (modules, mut places, mut next) = (Modules::of(vm), FxHashMap::default(), 0);
     // Each file, and whether the entry cannot be linked without it.
-    let (mut files, mut next) = (vec![(entry, true)], 0);
+    let mut files = Vec::new();
+    for root in roots {
+        if *places.entry(root.address.clone()).or_insert(files.len()) == files.len() {
+            files.push((root, files.is_empty()));
+        }
+    }
     while let Some((file, is_needed)) = files.get(next) {
         let (referrer, is_needed) = (file.address.clone(), *is_needed);
         for request in file.code.as_deref().map(requests::of).unwrap_or_default() {
