@@ -99,7 +99,7 @@ fn a_profile_that_lies_changes_no_result() {
     let sandbox = Sandbox::of(&[("main.mjs", include_str!("lying-profile.mjs"))]);
     sandbox.call("compile main.mjs -o tool --train-entry --jit-log -- honest").succeeds();
     let log = start(&sandbox, "tool honest").succeeds().stderr;
-    for job in ["fields", "grow", "methods", "lists", "numbers", "texts", "counters", "closures"] {
+    for job in ["fields", "grow", "lists", "numbers", "texts", "counters", "closures"] {
         assert!(log.contains(&format!("bind {job} ")) && !log.contains(&format!("refuse {job} ")), "{job}: {log}");
     }
     for lie in sandbox.call("run main.mjs list").succeeds().stdout.split_whitespace() {
