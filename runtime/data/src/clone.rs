@@ -18,8 +18,9 @@ const ERROR_KINDS: [(&str, ErrorKind); 6] = [
     ("URIError", ErrorKind::Uri),
 ];
 
-/// `clone(value, copies, cloneOther)`. `copies` is a Map from each original to its copy. `cloneOther` gets what
-/// the language does not define, and throws, gives a copy, or gives nothing to have it copied as a record.
+/// `clone(value, copies, cloneOther)`. `copies` is a Map from each original to its copy. `cloneOther` gets
+/// what the language does not define, and throws, gives a copy, or gives nothing to have it copied as a
+/// record.
 pub fn clone(vm: &Vm, _: Value, args: Args) -> Completion {
     let copies = args.get(1).data::<Map>().ok_or_else(|| vm.not_a("Map", args.get(1)))?;
     Cloner { vm, copies, clone_other: args.get(2) }.value(args.get(0))
@@ -61,7 +62,10 @@ impl Cloner<'_> {
         if let Some(set) = object.data::<Set>() {
             let copy = self.remember(object, new_set(vm, vm.built_in(&SET_PROTOTYPE)))?;
             let items = List::collect(vm, set.table.entries().map(|(item, _)| item));
-            return items.iter().try_for_each(|item| copy.table.add(vm, self.value(item)?)).map(|()| copy.into());
+            return items
+                .iter()
+                .try_for_each(|item| copy.table.add(vm, self.value(item)?))
+                .map(|()| copy.into());
         }
         match self.leaf(object)? {
             copy if copy.is_object() => self.remember(object, copy),
@@ -115,7 +119,10 @@ impl Cloner<'_> {
         } else if let Some(date) = object.data::<Date>() {
             construct(vm.built_in(&DATE), &[Value::number(date.time().map_or(f64::NAN, |time| time as f64))])
         } else if let Some(regexp) = object.data::<RegExp>() {
-            construct(vm.built_in(&REGEXP), &[regexp.source().into(), vm.string(&regexp.flags().to_string()).into()])
+            construct(
+                vm.built_in(&REGEXP),
+                &[regexp.source().into(), vm.string(&regexp.flags().to_string()).into()],
+            )
         } else if let Some(wrapper) = object.data::<Wrapper>() {
             self.value(wrapper.value)?.to_object(vm).map(Value::from)
         } else {
@@ -126,12 +133,14 @@ impl Cloner<'_> {
     fn error(&self, original: Object) -> Completion {
         let vm = self.vm;
         let name = original.get(vm, vm.names.name)?;
-        let kind = ERROR_KINDS.iter().find(|(known, _)| is_text(name, known)).map_or(ErrorKind::Error, |it| it.1);
+        let kind =
+            ERROR_KINDS.iter().find(|(known, _)| is_text(name, known)).map_or(ErrorKind::Error, |it| it.1);
         let copy = self.remember(original, gbc_builtins::error::new_error(vm, kind, vm.empty_string()))?;
         copy.delete(vm, vm.names.message)?;
         for key in [vm.names.message, vm.names.cause] {
             let Some(value) = original.ordinary_get_own(vm, key).and_then(Property::value) else { continue };
-            let value = if key == vm.names.message { value.to_string(vm)?.into() } else { self.value(value)? };
+            let value =
+                if key == vm.names.message { value.to_string(vm)?.into() } else { self.value(value)? };
             copy.define_or_throw(vm, key, &Descriptor::data(value, Attributes::HIDDEN))?;
         }
         let stack = original.get(vm, vm.names.stack)?;

@@ -2,6 +2,7 @@
 
 mod buffer;
 mod clone;
+mod crypto;
 mod util;
 mod zlib;
 
@@ -10,6 +11,7 @@ use gbc_core::Blueprint;
 pub static BINDINGS: &[(&str, &Blueprint)] = &[
     ("buffer", &buffer::BINDING),
     ("console", &gbc_host::CONSOLE_BINDING),
+    ("crypto", &crypto::BINDING),
     ("util", &util::BINDING),
     ("zlib", &zlib::BINDING),
 ];

@@ -14,7 +14,9 @@ pub static BINDING: Blueprint = Blueprint::object(&[&[
     method("formatWithOptions", 1, format_with_options),
     method("classOf", 1, |vm, _, args| Ok(vm.key(args.get(0).as_object().map_or("", class_of)).to_value(vm))),
     method("namedKeys", 1, named_keys),
-    method("width", 1, |vm, _, args| Ok(Value::number(width(&args.get(0).to_string(vm)?.to_string()) as f64))),
+    method("width", 1, |vm, _, args| {
+        Ok(Value::number(width(&args.get(0).to_string(vm)?.to_string()) as f64))
+    }),
     method("clone", 3, crate::clone::clone),
     method("now", 0, |_, _, _| Ok(Value::number(ORIGIN.0.elapsed().as_secs_f64() * 1e3))),
     computed("timeOrigin", |_| Value::number(ORIGIN.1)),

@@ -1,5 +1,5 @@
-//! Deflate, in its three framings. Each step gives a bounded piece of output, so that the caller decides how much
-//! a small input may grow to.
+//! Deflate, in its three framings. Each step gives a bounded piece of output, so that the caller decides how
+//! much a small input may grow to.
 
 use std::cell::RefCell;
 
@@ -59,7 +59,8 @@ fn open(vm: &Vm, _: Value, args: Args) -> Completion {
             "gzip" => Decompress::new_gzip(bits),
             _ => Decompress::new_with_window_bits(framing == "zlib", bits),
         };
-        let primed = dictionary.as_ref().filter(|_| framing == "raw").map(|bytes| state.set_dictionary(bytes));
+        let primed =
+            dictionary.as_ref().filter(|_| framing == "raw").map(|bytes| state.set_dictionary(bytes));
         primed.transpose().map_err(|error| vm.type_error(error))?;
         Engine::Decompress(state, dictionary)
     };
@@ -82,21 +83,30 @@ impl Engine {
             Self::Compress(state) => {
                 use FlushCompress::*;
                 let flush = [None, Partial, Sync, Full, Finish].get(flush).copied().unwrap_or(Partial);
-                state.compress_vec(input, output, flush).map_err(|error| ("Z_STREAM_ERROR", error.to_string()))
+                state
+                    .compress_vec(input, output, flush)
+                    .map_err(|error| ("Z_STREAM_ERROR", error.to_string()))
             }
-            Self::Decompress(state, dictionary) => match state.decompress_vec(input, output, FlushDecompress::None) {
-                Err(error) if error.needs_dictionary().is_some() => {
-                    let dictionary = dictionary.as_ref().ok_or(("Z_NEED_DICT", "Missing dictionary".into()))?;
-                    state.set_dictionary(dictionary).map_err(|_| ("Z_NEED_DICT", "Bad dictionary".into()))?;
-                    Ok(Status::Ok)
+            Self::Decompress(state, dictionary) => {
+                match state.decompress_vec(input, output, FlushDecompress::None) {
+                    Err(error) if error.needs_dictionary().is_some() => {
+                        let dictionary =
+                            dictionary.as_ref().ok_or(("Z_NEED_DICT", "Missing dictionary".into()))?;
+                        state
+                            .set_dictionary(dictionary)
+                            .map_err(|_| ("Z_NEED_DICT", "Bad dictionary".into()))?;
+                        Ok(Status::Ok)
+                    }
+                    result => result
+                        .map_err(|error| ("Z_DATA_ERROR", error.message().unwrap_or("invalid data").into())),
                 }
-                result => result.map_err(|error| ("Z_DATA_ERROR", error.message().unwrap_or("invalid data").into())),
-            },
+            }
         }
     }
 }
 
-/// `step(codec, input, flush, room)` gives `[output, bytesUsed, hasEnded]`. The flush applies at the input's end.
+/// `step(codec, input, flush, room)` gives `[output, bytesUsed, hasEnded]`. The flush applies at the input's
+/// end.
 fn step(vm: &Vm, _: Value, args: Args) -> Completion {
     let (codec, input) = (codec(vm, args)?, ByteView::of(vm, args.get(1))?);
     let flush = if input.len() > MAX_INPUT { 0 } else { size(args, 2) };

@@ -30,7 +30,12 @@ fn plain(vm: &Vm, options: &Options, value: Value) -> Completion<String> {
     value.as_string().map_or_else(|| inspect_with(vm, value, options), |text| Ok(text.to_string()))
 }
 
-fn substitute(vm: &Vm, options: &Options, mut pattern: &str, values: &mut impl Iterator<Item = Value>) -> Completion<String> {
+fn substitute(
+    vm: &Vm,
+    options: &Options,
+    mut pattern: &str,
+    values: &mut impl Iterator<Item = Value>,
+) -> Completion<String> {
     let mut text = String::new();
     while let Some((before, after)) = pattern.split_once('%') {
         text.push_str(before);

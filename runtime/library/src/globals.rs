@@ -45,6 +45,7 @@ static GLOBALS: &[Member] = lazy_globals! {
     "AbortController" => "web/abort",
     "AbortSignal" => "web/abort",
     "URL" => "web/url",
+    "URLPattern" => "web/url-pattern",
     "URLSearchParams" => "web/url/search-params",
     "TextEncoder" => "web/encoding",
     "TextDecoder" => "web/encoding",
@@ -81,7 +82,18 @@ static GLOBALS: &[Member] = lazy_globals! {
     "clearImmediate" => "internal/timers",
 };
 
-pub static EXTENSIONS: &[Extension] = &[Extension { target: &gbc_builtins::global::GLOBAL, members: GLOBALS }];
+pub static EXTENSIONS: &[Extension] = &[
+    Extension { target: &gbc_builtins::global::GLOBAL, members: GLOBALS },
+    Extension {
+        target: &gbc_host::CONSOLE,
+        members: &[accessor("Console", console_class, assign)
+            .with(Attributes::PLAIN.difference(Attributes::WRITABLE))],
+    },
+];
+
+fn console_class(vm: &Vm, _: Value, _: Args) -> Completion {
+    crate::require(vm, "internal/util/console")?.get(vm, vm.key("Console"))
+}
 
 /// Leaves a plain property behind, so that later reads cost what any global does.
 fn load(vm: &Vm, name: &str, file: &str, export: &str) -> Completion {

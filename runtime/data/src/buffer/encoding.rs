@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig, general_purpose};
 use base64::{Engine, alphabet};
+use encoding_rs::mem;
 use gbc_core::*;
 use gbc_host::bytes::ByteView;
 
@@ -29,11 +30,12 @@ pub enum Encoding {
 impl Encoding {
     /// By its number in `internal/buffer/encodings`.
     pub fn of(number: Value) -> Option<Self> {
-        let all = [Self::Utf8, Self::Utf16, Self::Latin1, Self::Ascii, Self::Base64, Self::Base64Url, Self::Hex];
+        let all =
+            [Self::Utf8, Self::Utf16, Self::Latin1, Self::Ascii, Self::Base64, Self::Base64Url, Self::Hex];
         all.get(number.as_number()? as usize).copied()
     }
 
-    fn argument(args: Args, index: usize) -> Self {
+    pub fn argument(args: Args, index: usize) -> Self {
         Self::of(args.get(index)).unwrap_or(Self::Utf8)
     }
 
@@ -41,9 +43,11 @@ impl Encoding {
         match (self, text) {
             (Self::Utf8, Chars::Latin1(bytes)) if bytes.is_ascii() => bytes.into(),
             (Self::Utf8, Chars::Latin1(bytes)) => {
-                bytes.iter().map(|&byte| char::from(byte)).collect::<String>().into_bytes().into()
+                converted(bytes.len() * 2, |room| mem::convert_latin1_to_utf8(bytes, room)).into()
             }
-            (Self::Utf8, Chars::Utf16(units)) => String::from_utf16_lossy(units).into_bytes().into(),
+            (Self::Utf8, Chars::Utf16(units)) => {
+                converted(units.len() * 3, |room| mem::convert_utf16_to_utf8(units, room)).into()
+            }
             (Self::Utf16, _) => text.iter().flat_map(u16::to_le_bytes).collect(),
             (Self::Latin1 | Self::Ascii, _) => low_bytes(text),
             (Self::Base64, _) => from_base64(&BASE64, &low_bytes(text)).into(),
@@ -62,15 +66,14 @@ impl Encoding {
         };
         match self {
             Self::Utf8 if !bytes.is_ascii() => {
-                let text = simdutf8::basic::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::from);
-                let mut units = Vec::with_capacity(text.len());
-                units.extend(text.encode_utf16());
-                wide(units)
+                wide(converted(bytes.len() + 1, |room| mem::convert_utf8_to_utf16(bytes, room)))
             }
             Self::Utf8 | Self::Latin1 => {
                 vm.check_string_length(bytes.len()).map(|()| vm.string_from(Chars::Latin1(bytes)))
             }
-            Self::Ascii => narrow(vm, bytes.len(), |out| out.iter_mut().zip(bytes).for_each(|(to, from)| *to = from & 127)),
+            Self::Ascii => narrow(vm, bytes.len(), |out| {
+                out.iter_mut().zip(bytes).for_each(|(to, from)| *to = from & 127)
+            }),
             Self::Utf16 => wide(bytes.as_chunks().0.iter().map(|&pair| u16::from_le_bytes(pair)).collect()),
             Self::Base64 => base64(&general_purpose::STANDARD, true),
             Self::Base64Url => base64(&general_purpose::URL_SAFE_NO_PAD, false),
@@ -82,6 +85,14 @@ impl Encoding {
             }),
         }
     }
+}
+
+/// What `convert` writes into room for `most` items, by the count that it gives.
+fn converted<T: Clone + Default>(most: usize, convert: impl FnOnce(&mut [T]) -> usize) -> Vec<T> {
+    let mut items = vec![T::default(); most];
+    let count = convert(&mut items);
+    items.truncate(count);
+    items
 }
 
 fn narrow(vm: &Vm, length: usize, fill: impl FnOnce(&mut [u8])) -> Completion<JsString> {
@@ -113,7 +124,9 @@ fn from_base64(engine: &GeneralPurpose, text: &[u8]) -> Vec<u8> {
 fn from_hex(text: &[u8]) -> Vec<u8> {
     let half = |digit| char::from(digit).to_digit(16);
     let mut bytes = Vec::with_capacity(text.len() / 2);
-    bytes.extend(text.as_chunks().0.iter().map_while(|&[high, low]| Some((half(high)? << 4 | half(low)?) as u8)));
+    bytes.extend(
+        text.as_chunks().0.iter().map_while(|&[high, low]| Some((half(high)? << 4 | half(low)?) as u8)),
+    );
     bytes
 }
 
@@ -144,7 +157,11 @@ pub fn write(vm: &Vm, _: Value, args: Args) -> Completion {
     let bytes = encoding.encode(text.chars().slice(0..used));
     let mut count = bytes.len().min(room.len());
     match encoding {
-        Encoding::Utf8 => count -= bytes[..bytes.len().min(count + 1)].iter().rev().take_while(|&&byte| count < bytes.len() && byte & 0xc0 == 0x80).count(),
+        Encoding::Utf8 => {
+            while bytes.get(count).is_some_and(|byte| byte & 0xc0 == 0x80) {
+                count -= 1;
+            }
+        }
         Encoding::Utf16 => count &= !1,
         _ => {}
     }

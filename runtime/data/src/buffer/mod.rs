@@ -4,7 +4,6 @@ mod encoding;
 mod search;
 
 use std::cell::Cell;
-use std::ops::ControlFlow;
 
 pub use encoding::Encoding;
 use gbc_builtins::binary::{new_array_buffer, new_typed_array};
@@ -27,9 +26,11 @@ pub static BINDING: Blueprint = Blueprint::object(&[&[
     method("byteLength", 2, encoding::byte_length),
     method("atob", 1, encoding::atob),
     method("btoa", 1, encoding::btoa),
-    method("isAscii", 1, |vm, _, args| Ok(with_bytes(ByteView::of(vm, args.get(0))?, <[u8]>::is_ascii).into())),
+    method("isAscii", 1, |vm, _, args| {
+        Ok(with_bytes(ByteView::of(vm, args.get(0))?, <[u8]>::is_ascii).into())
+    }),
     method("isUtf8", 1, |vm, _, args| {
-        Ok(with_bytes(ByteView::of(vm, args.get(0))?, |bytes| simdutf8::basic::from_utf8(bytes).is_ok()).into())
+        Ok(with_bytes(ByteView::of(vm, args.get(0))?, |bytes| str::from_utf8(bytes).is_ok()).into())
     }),
 ]]);
 
@@ -77,13 +78,6 @@ pub fn with_bytes<R>(view: ByteView, body: impl FnOnce(&[u8]) -> R) -> R {
     }
 }
 
-/// Gives `body` the bytes piece by piece with their offsets, so that a large buffer is never copied whole.
-pub fn for_each_piece<B>(view: ByteView, mut body: impl FnMut(usize, &[u8]) -> ControlFlow<B>) -> Option<B> {
-    const PIECE: usize = 8192;
-    let piece = |start| with_bytes(view.slice(start..start + PIECE), |bytes| body(start, bytes));
-    (0..view.len()).step_by(PIECE).try_for_each(piece).break_value()
-}
-
 /// Copies as much as fits, and says how much that was. The two may overlap.
 pub fn copy_bytes(source: ByteView, target: ByteView) -> usize {
     let count = source.len().min(target.len());
@@ -100,9 +94,16 @@ pub fn copy_bytes(source: ByteView, target: ByteView) -> usize {
 /// `view(arrayBuffer, start, length)`
 fn view(vm: &Vm, _: Value, args: Args) -> Completion {
     let (start, length) = (size(args, 1), size(args, 2));
-    let fits = |buffer: &Data<ArrayBuffer>| !buffer.is_detached() && start.saturating_add(length) <= buffer.byte_length();
+    let fits = |buffer: &Data<ArrayBuffer>| {
+        !buffer.is_detached() && start.saturating_add(length) <= buffer.byte_length()
+    };
     let buffer = args.get(0).data().filter(fits);
-    Ok(over(vm, buffer.ok_or_else(|| vm.type_error("The ArrayBuffer is detached or too short"))?, start, length))
+    Ok(over(
+        vm,
+        buffer.ok_or_else(|| vm.type_error("The ArrayBuffer is detached or too short"))?,
+        start,
+        length,
+    ))
 }
 
 /// `part(buffer, start, end)` shares the memory.

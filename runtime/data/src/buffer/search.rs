@@ -8,7 +8,8 @@ use memchr::memmem;
 
 use super::with_bytes;
 
-/// The stretch of bytes that is looked at first. Later ones double, so time follows the distance to the match.
+/// The stretch of bytes that is looked at first. Later ones double, so time follows the distance to the
+/// match.
 const FIRST_WINDOW: usize = 128;
 const LARGEST_WINDOW: usize = 16 * 1024;
 

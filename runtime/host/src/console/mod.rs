@@ -15,8 +15,10 @@ use crate::inspect::inspect_with;
 
 macro_rules! methods {
     ($($name:literal => $call:expr,)*) => {
-        &[$(method($name, 0, |vm, this, args| $call(vm, Console::of(vm, this), args).map(|()| Value::UNDEFINED))
-            .with(Attributes::PLAIN),)*]
+        &[$(method($name, 0, |vm, this, args| {
+            $call(vm, Console::of(vm, this), args).map(|()| Value::UNDEFINED)
+        })
+        .with(Attributes::PLAIN),)*]
     };
 }
 
@@ -54,8 +56,8 @@ pub static CONSOLE_BINDING: Blueprint = Blueprint::object(&[&[
     method("follow", 2, output::follow),
 ]]);
 
-/// Adds `console` to a new realm. One that `is_standard` writes to the process's own streams, and so uses colour
-/// on a terminal.
+/// Adds `console` to a new realm. One that `is_standard` writes to the process's own streams, and so uses
+/// colour on a terminal.
 pub fn install_console(vm: &Vm, sink: Sink, is_standard: bool) {
     Console::of(vm, Value::UNDEFINED).connect(sink, is_standard);
     crate::define_global(vm, "console", vm.built_in(&CONSOLE));
@@ -75,7 +77,13 @@ fn print(vm: &Vm, console: Data<Console>, level: Level, args: Args) -> Completio
 }
 
 /// `heading`, and after the separator the values if there are any.
-fn print_headed(vm: &Vm, console: Data<Console>, level: Level, heading: [&str; 3], values: &[Value]) -> Completion<()> {
+fn print_headed(
+    vm: &Vm,
+    console: Data<Console>,
+    level: Level,
+    heading: [&str; 3],
+    values: &[Value],
+) -> Completion<()> {
     let ([before, separator, after], text) = (heading, format(vm, &console.options(vm, level)?, values)?);
     console.write(vm, level, &[before, if values.is_empty() { "" } else { separator }, &text, after].concat())
 }
@@ -151,7 +159,13 @@ fn time_end(vm: &Vm, console: Data<Console>, args: Args) -> Completion<()> {
     report_time(vm, console, &label, start, &[])
 }
 
-fn report_time(vm: &Vm, console: Data<Console>, label: &str, start: Option<Instant>, values: &[Value]) -> Completion<()> {
+fn report_time(
+    vm: &Vm,
+    console: Data<Console>,
+    label: &str,
+    start: Option<Instant>,
+    values: &[Value],
+) -> Completion<()> {
     let Some(seconds) = start.map(|start| start.elapsed().as_secs_f64()) else {
         return console.write(vm, Level::Warn, &format!("There is no timer named '{label}'"));
     };

@@ -105,7 +105,9 @@ impl Console {
     pub fn write(&self, vm: &Vm, level: Level, text: &str) -> Completion<()> {
         match " ".repeat((self.state.open_groups.get() * self.state.group_width.get()).min(MAX_INDENTATION)) {
             margin if margin.is_empty() => self.send(vm, level, text),
-            margin => self.send(vm, level, &format!("{margin}{}", text.replace('\n', &format!("\n{margin}")))),
+            margin => {
+                self.send(vm, level, &format!("{margin}{}", text.replace('\n', &format!("\n{margin}"))))
+            }
         }
     }
 
@@ -113,9 +115,12 @@ impl Console {
         let sink = self.state.sink.get();
         // The global console goes through a standard stream only if a script has replaced its `write`.
         let stream = (if level >= Level::Warn { &self.errors } else { &self.output }).get();
-        let stream = stream.filter(|stream| sink.is_none() || stream.ordinary_get_own(vm, vm.key("write")).is_some());
+        let stream =
+            stream.filter(|stream| sink.is_none() || stream.ordinary_get_own(vm, vm.key("write")).is_some());
         match stream {
-            Some(stream) => vm.invoke(stream, vm.key("write"), &[to_value(vm, &[text, "\n"].concat())?]).map(drop),
+            Some(stream) => {
+                vm.invoke(stream, vm.key("write"), &[to_value(vm, &[text, "\n"].concat())?]).map(drop)
+            }
             None => sink.map_or(Ok(()), |sink| sink(vm, level, text)),
         }
     }
@@ -146,6 +151,7 @@ pub fn create(vm: &Vm, _: Value, args: Args) -> Completion {
 /// `follow(descriptor, stream)` tells the global console of `process.stdout` or `process.stderr`.
 pub fn follow(vm: &Vm, _: Value, args: Args) -> Completion {
     let console = Console::of(vm, Value::UNDEFINED);
-    (if args.get(0) == Value::int(2) { &console.errors } else { &console.output }).set(args.get(1).as_object());
+    (if args.get(0) == Value::int(2) { &console.errors } else { &console.output })
+        .set(args.get(1).as_object());
     Ok(args.get(1))
 }

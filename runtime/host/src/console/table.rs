@@ -35,7 +35,8 @@ pub fn table(vm: &Vm, console: Data<Console>, args: Args) -> Completion<()> {
     };
     (options.max_array_length, options.break_length) = (3, usize::MAX);
     let column = |heading, values: List| Column::new(heading, values.iter().map(|it| cell(vm, &options, it)));
-    let numbers = |count: u32| column("(iteration index)", List::collect(vm, (0..count as i32).map(Value::int)));
+    let numbers =
+        |count: u32| column("(iteration index)", List::collect(vm, (0..count as i32).map(Value::int)));
     let columns = if let Some(map) = data.data::<Map>() {
         let keys = List::collect(vm, map.table.entries().map(|(key, _)| key));
         let values = List::collect(vm, map.table.entries().map(|(_, value)| value));
@@ -55,13 +56,20 @@ fn names(vm: &Vm, object: Object) -> Completion<List<Key>> {
 
 fn cell(vm: &Vm, options: &Options, value: Value) -> Completion<String> {
     let is_large = match value.as_object() {
-        Some(object) if !value.is_array(vm)? && object.as_typed_array().is_none() => names(vm, object)?.len() > 2,
+        Some(object) if !value.is_array(vm)? && object.as_typed_array().is_none() => {
+            names(vm, object)?.len() > 2
+        }
         _ => false,
     };
     inspect_with(vm, value, &options.with_depth(if is_large { -1.0 } else { 0.0 }))
 }
 
-fn columns_of_properties(vm: &Vm, options: &Options, data: Object, chosen: Option<Object>) -> Completion<Vec<Column>> {
+fn columns_of_properties(
+    vm: &Vm,
+    options: &Options,
+    data: Object,
+    chosen: Option<Object>,
+) -> Completion<Vec<Column>> {
     let keys_in = |list: Object| {
         let keys = List::new(vm);
         for index in names(vm, list)?.iter() {
@@ -95,7 +103,9 @@ fn columns_of_properties(vm: &Vm, options: &Options, data: Object, chosen: Optio
 }
 
 fn draw(vm: &Vm, columns: &[Column]) -> Completion<String> {
-    let widest = |column: &Column| column.cells.values().map(|cell| width(cell)).fold(width(&column.heading), usize::max);
+    let widest = |column: &Column| {
+        column.cells.values().map(|cell| width(cell)).fold(width(&column.heading), usize::max)
+    };
     let (widths, rows) = (columns.iter().map(widest).collect::<Vec<_>>(), columns[0].cells.len());
     vm.check_string_length(widths.iter().map(|width| width + 3).sum::<usize>().saturating_mul(rows + 4))?;
     let rule = |left, middle, right| {

@@ -47,7 +47,8 @@ pub fn class_of(object: Object) -> &'static str {
     } else if let Some(buffer) = object.data::<ArrayBuffer>() {
         if buffer.is_shared { "SharedArrayBuffer" } else { "ArrayBuffer" }
     } else if let Some(closure) = Value::from(object).as_closure() {
-        match [FunctionFlags::ASYNC, FunctionFlags::GENERATOR].map(|flag| closure.code().flags.contains(flag)) {
+        match [FunctionFlags::ASYNC, FunctionFlags::GENERATOR].map(|flag| closure.code().flags.contains(flag))
+        {
             [true, true] => "AsyncGeneratorFunction",
             [true, false] => "AsyncFunction",
             [false, true] => "GeneratorFunction",

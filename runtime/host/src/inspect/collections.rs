@@ -26,8 +26,10 @@ impl Inspector<'_> {
     /// A run of holes is one entry.
     pub(super) fn array_items(&mut self, array: Object, length: usize) -> Completion<Vec<String>> {
         let limit = self.options.max_array_length;
-        let mut present =
-            present_indices(self.vm, array, length.min(limit)).into_iter().map(|index| index as usize).peekable();
+        let mut present = present_indices(self.vm, array, length.min(limit))
+            .into_iter()
+            .map(|index| index as usize)
+            .peekable();
         let (mut entries, mut next) = (Vec::new(), 0);
         while next < length && entries.len() < limit {
             if present.next_if_eq(&next).is_some() {
@@ -60,7 +62,8 @@ impl Inspector<'_> {
         pairs: impl Iterator<Item = (Value, Value)>,
         size: usize,
     ) -> Completion<Vec<String>> {
-        let shown = List::collect(self.vm, pairs.take(self.options.max_array_length).flat_map(<[Value; 2]>::from));
+        let shown =
+            List::collect(self.vm, pairs.take(self.options.max_array_length).flat_map(<[Value; 2]>::from));
         let entry =
             |key| Ok(format!("{} => {}", self.nested(shown.at(key))?, self.nested(shown.at(key + 1))?));
         let mut entries = (0..shown.len()).step_by(2).map(entry).collect::<Completion<_>>()?;

@@ -36,7 +36,8 @@ impl Block {
         let Compact::Levels(flat_levels) = options.compact else {
             return self.lay_out_densely(options, indentation);
         };
-        let rows = self.columns.and_then(|align| self.rows(align, indentation, options.break_length, flat_levels));
+        let rows =
+            self.columns.and_then(|align| self.rows(align, indentation, options.break_length, flat_levels));
         let head = if base.is_empty() { opening.clone() } else { format!("{base} {opening}") };
         if rows.is_none()
             && levels < flat_levels
@@ -88,7 +89,8 @@ impl Block {
         let typical = (widest as f64 - 3.0 - spread).max(1.0);
         // A character is about two and a half times as tall as it is wide.
         let square = ((2.5 * typical * cells.len() as f64).sqrt() / typical).round() as usize;
-        let count = square.min((line - indentation) / widest).min(flat_levels.saturating_mul(4)).min(MAX_COLUMNS);
+        let count =
+            square.min((line - indentation) / widest).min(flat_levels.saturating_mul(4)).min(MAX_COLUMNS);
         if count <= 1 {
             return None;
         }

@@ -89,7 +89,8 @@ impl Inspector<'_> {
         if is_prototype == Some(object.into()) || method == vm.built_in(&INSPECT).into() {
             return Ok(None);
         }
-        let result = self.options.call_custom(vm, method, receiver, self.options.depth - self.open.len() as f64)?;
+        let result =
+            self.options.call_custom(vm, method, receiver, self.options.depth - self.open.len() as f64)?;
         if result == receiver.into() {
             Ok(None)
         } else if result.is_object() && !result.is_callable() {

@@ -63,7 +63,8 @@ impl Name {
         let name = function
             .ordinary_get_own(vm, vm.names.name)
             .and_then(|_| quiet_text(vm, function, vm.names.name));
-        let is_class = |kind| matches!(kind, FunctionKind::BaseConstructor | FunctionKind::DerivedConstructor);
+        let is_class =
+            |kind| matches!(kind, FunctionKind::BaseConstructor | FunctionKind::DerivedConstructor);
         if function.as_closure().is_some_and(|closure| is_class(closure.code().kind)) {
             let parent = function.prototype().and_then(|parent| quiet_text(vm, parent, vm.names.name));
             let heritage = parent.map(|parent| format!(" extends {parent}")).unwrap_or_default();

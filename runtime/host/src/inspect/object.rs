@@ -67,7 +67,9 @@ impl Inspector<'_> {
 
         let reference = self.reference_number(object).map(|number| self.special(format!("<ref *{number}>")));
         let (base, opening) = match reference {
-            Some(mark) if self.options.compact == super::Compact::Always => (base, format!("{mark} {opening}")),
+            Some(mark) if self.options.compact == super::Compact::Always => {
+                (base, format!("{mark} {opening}"))
+            }
             Some(mark) => (format!("{mark} {base}").trim_end().into(), opening),
             None => (base, opening),
         };
@@ -77,7 +79,12 @@ impl Inspector<'_> {
         Ok(block.lay_out(self.options, self.indentation, self.last_opened - depth))
     }
 
-    pub(super) fn proxy_parts(&mut self, proxy: Object, target: Object, handler: Object) -> Completion<String> {
+    pub(super) fn proxy_parts(
+        &mut self,
+        proxy: Object,
+        target: Object,
+        handler: Object,
+    ) -> Completion<String> {
         if self.is_too_deep() {
             return Ok(self.special("Proxy [Array]"));
         }
@@ -145,7 +152,13 @@ impl Inspector<'_> {
             Head::Text(self.paint(&kind.to_lowercase(), text))
         } else if let Some((gives_entries, _)) = remaining_items(vm, object, 0) {
             let title = class_of(object);
-            Head::Record(format!("[{}]", if gives_entries { title.replace("Iterator", "Entries") } else { title.into() }), 1)
+            Head::Record(
+                format!(
+                    "[{}]",
+                    if gives_entries { title.replace("Iterator", "Entries") } else { title.into() }
+                ),
+                1,
+            )
         } else if gbc_modules::is_namespace(object) {
             record(name.tag.as_deref().unwrap_or("Module"), 0)
         } else if name.is_plain("Object") {
@@ -165,7 +178,9 @@ impl Inspector<'_> {
             if self.options.show_hidden {
                 let (unit, offset) = (array.kind().element_size(), array.byte_offset);
                 let sizes = [("BYTES_PER_ELEMENT", unit), ("length", size), ("byteLength", size * unit)];
-                entries.extend(sizes.into_iter().chain([("byteOffset", offset)]).map(|(name, n)| self.size(name, n)));
+                entries.extend(
+                    sizes.into_iter().chain([("byteOffset", offset)]).map(|(name, n)| self.size(name, n)),
+                );
                 let length = self.size("byteLength", array.buffer.byte_length());
                 entries.push(format!("[buffer]: ArrayBuffer {{ {length} }}"));
             }
@@ -180,7 +195,9 @@ impl Inspector<'_> {
             Ok(vec![match promise.state() {
                 PromiseState::Pending => self.special("<pending>"),
                 PromiseState::Fulfilled => self.nested(promise.result())?,
-                PromiseState::Rejected => format!("{} {}", self.special("<rejected>"), self.nested(promise.result())?),
+                PromiseState::Rejected => {
+                    format!("{} {}", self.special("<rejected>"), self.nested(promise.result())?)
+                }
             }])
         } else if let Some(buffer) = object.data::<ArrayBuffer>() {
             Ok(vec![self.buffer_contents(&buffer), self.size("byteLength", buffer.byte_length())])
@@ -212,10 +229,14 @@ impl Inspector<'_> {
 }
 
 fn has_state(object: Object) -> bool {
-    matches!(class_of(object), "Promise" | "ArrayBuffer" | "SharedArrayBuffer" | "DataView" | "WeakMap" | "WeakSet")
+    matches!(
+        class_of(object),
+        "Promise" | "ArrayBuffer" | "SharedArrayBuffer" | "DataView" | "WeakMap" | "WeakSet"
+    )
 }
 
-/// Whether the iterator of a Map or Set gives entries, and up to `limit` of the items that it has yet to give.
+/// Whether the iterator of a Map or Set gives entries, and up to `limit` of the items that it has yet to
+/// give.
 fn remaining_items(vm: &Vm, object: Object, limit: usize) -> Option<(bool, List)> {
     match object.data::<CollectionIterator<Map>>() {
         Some(iterator) => Some(iterator.preview(vm, limit)),

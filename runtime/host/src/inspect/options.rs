@@ -169,10 +169,15 @@ impl Options {
 
     /// Calls an object's own `inspect.custom`, which may show `depth` more levels.
     pub(super) fn call_custom(self, vm: &Vm, custom: Value, receiver: Object, depth: f64) -> Completion {
-        static PLAIN: Blueprint = Blueprint::function(Native::new("stylize", 2, |_, _, args| Ok(args.get(0))), &[]);
+        static PLAIN: Blueprint =
+            Blueprint::function(Native::new("stylize", 2, |_, _, args| Ok(args.get(0))), &[]);
         static COLORED: Blueprint = Blueprint::function(Native::new("stylize", 2, stylize), &[]);
         let options = self.to_object(vm)?;
-        options.define_field(vm, vm.key("stylize"), vm.built_in(if self.colors { &COLORED } else { &PLAIN }))?;
+        options.define_field(
+            vm,
+            vm.key("stylize"),
+            vm.built_in(if self.colors { &COLORED } else { &PLAIN }),
+        )?;
         let depth = if depth == f64::INFINITY { Value::NULL } else { Value::number(depth) };
         vm.call(custom, receiver, &[depth, options.into(), vm.built_in(&INSPECT).into()])
     }

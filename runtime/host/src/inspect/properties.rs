@@ -27,8 +27,9 @@ impl Inspector<'_> {
         object.ordinary_own_keys(vm, all);
         let has_items = object.kind() == Kind::Array;
         let is_listed = |key| object.ordinary_get_own(vm, key).is_some_and(Property::is_enumerable);
-        let is_shown =
-            |&key: &Key| !(has_items && key.as_index().is_some()) && (self.options.show_hidden || is_listed(key));
+        let is_shown = |&key: &Key| {
+            !(has_items && key.as_index().is_some()) && (self.options.show_hidden || is_listed(key))
+        };
         Ok(List::collect(vm, all.iter().filter(is_shown)))
     }
 
@@ -56,9 +57,16 @@ impl Inspector<'_> {
     }
 
     /// Such as `name: 1`. In the dense layout, the value of a record's property hangs below a long line.
-    pub(super) fn property(&mut self, object: Object, holder: Object, key: Key, is_record: bool) -> Completion<String> {
+    pub(super) fn property(
+        &mut self,
+        object: Object,
+        holder: Object,
+        key: Key,
+        is_record: bool,
+    ) -> Completion<String> {
         let is_hidden = holder.ordinary_get_own(self.vm, key).is_some_and(|own| !own.is_enumerable());
-        let label = if is_hidden { format!("[{key}]") } else { primitive::show_key(self.vm, self.options, key) };
+        let label =
+            if is_hidden { format!("[{key}]") } else { primitive::show_key(self.vm, self.options, key) };
         let may_hang = is_record && self.options.compact == Compact::Always;
         self.indentation += usize::from(may_hang);
         let content = self.content(object, holder, key)?;
@@ -79,7 +87,9 @@ impl Inspector<'_> {
         };
         match property.map_or(Content::Data(Value::UNDEFINED), |property| property.content) {
             Content::Data(value) => self.nested(value),
-            Content::Accessor { getter: Some(getter), setter } => self.getter(object, getter, setter.is_some()),
+            Content::Accessor { getter: Some(getter), setter } => {
+                self.getter(object, getter, setter.is_some())
+            }
             Content::Accessor { setter: Some(_), .. } => Ok(self.special("[Setter]")),
             Content::Accessor { .. } => self.nested(Value::UNDEFINED),
         }
@@ -91,8 +101,12 @@ impl Inspector<'_> {
             return Ok(self.special(format!("[{label}]")));
         }
         Ok(match self.vm.outcome(self.vm.call(getter, object, &[]))? {
-            Ok(value) if value.is_object() => format!("{} {}", self.special(format!("[{label}]")), self.nested(value)?),
-            Ok(value) => format!("{} {}{}", self.special(format!("[{label}:")), self.nested(value)?, self.special("]")),
+            Ok(value) if value.is_object() => {
+                format!("{} {}", self.special(format!("[{label}]")), self.nested(value)?)
+            }
+            Ok(value) => {
+                format!("{} {}{}", self.special(format!("[{label}:")), self.nested(value)?, self.special("]"))
+            }
             Err(error) => format!("[{label}: <Inspection threw ({})>]", self.nested(error)?),
         })
     }

@@ -85,8 +85,14 @@ function outOfRange(name, range, value) {
 }
 
 function missing(...names) {
-  const quoted = names.map((name) => [name].flat().map((choice) => `"${choice}"`).join(' or '));
-  const list = quoted.length < 3 ? quoted.join(' and ') : `${quoted.slice(0, -1).join(', ')}, and ${quoted.at(-1)}`;
+  const quoted = names.map((name) =>
+    [name]
+      .flat()
+      .map((choice) => `"${choice}"`)
+      .join(' or '),
+  );
+  const list =
+    quoted.length < 3 ? quoted.join(' and ') : `${quoted.slice(0, -1).join(', ')}, and ${quoted.at(-1)}`;
   return `The ${list} argument${names.length > 1 ? 's' : ''} must be specified`;
 }
 

@@ -26,7 +26,11 @@ function truthTest() {
     if (args[0]) return;
     const generated = args.length === 0 ? 'No value argument passed to `assert.ok()`' : undefined;
     const details = { actual: args[0], expected: true, operator: '==', stackStartFn: ok };
-    report(details, messageOf(args.slice(1), args[0], true), generated ?? 'The expression evaluated to a falsy value');
+    report(
+      details,
+      messageOf(args.slice(1), args[0], true),
+      generated ?? 'The expression evaluated to a falsy value',
+    );
   };
 }
 
@@ -47,7 +51,11 @@ function matcher(operator, wanted) {
       typeof actual === 'string'
         ? `The input ${verdict} the regular expression ${inspect(expected)}. Input:\n\n${inspect(actual)}\n`
         : `The "string" argument must be of type string. Received type ${typeof actual} (${inspect(actual)})`;
-    report({ actual, expected, operator, stackStartFn: match }, messageOf(message, actual, expected), generated);
+    report(
+      { actual, expected, operator, stackStartFn: match },
+      messageOf(message, actual, expected),
+      generated,
+    );
   };
 }
 
@@ -67,17 +75,23 @@ async function rejectionOf(source) {
     if (promise === source) check.invalidType('promiseFn', ['Function', 'Promise'], source);
     throw errors().ERR_INVALID_RETURN_VALUE('instance of Promise', 'promiseFn', promise);
   }
-  return promise.then(() => NOTHING, (error) => error);
+  return promise.then(
+    () => NOTHING,
+    (error) => error,
+  );
 }
 
 function propertyMismatch(actual, expected) {
   const keys = [...Object.keys(expected), ...(isError(expected) ? ['name', 'message'] : [])];
   if (keys.length === 0) check.invalidValue('error', expected, 'may not be an empty object');
-  const fits = (key) => typeof actual[key] === 'string' && isRegExp(expected[key]) && expected[key].test(actual[key]);
+  const fits = (key) =>
+    typeof actual[key] === 'string' && isRegExp(expected[key]) && expected[key].test(actual[key]);
   const describe = (left, right) =>
-    new (require('internal/assert/error'))({ actual: left, expected: right, operator: 'deepStrictEqual' }).message;
+    new (require('internal/assert/error'))({ actual: left, expected: right, operator: 'deepStrictEqual' })
+      .message;
   if (typeof actual !== 'object' || actual === null) return describe(actual, expected);
-  if (keys.every((key) => fits(key) || (key in actual && isEqual(actual[key], expected[key], 'strict')))) return;
+  if (keys.every((key) => fits(key) || (key in actual && isEqual(actual[key], expected[key], 'strict'))))
+    return;
   class Comparison {
     constructor(source) {
       for (const key of keys) if (key in source) this[key] = fits(key) ? actual[key] : source[key];
@@ -90,12 +104,15 @@ function propertyMismatch(actual, expected) {
 function mismatch(actual, expected) {
   if (isRegExp(expected)) {
     if (expected.test(String(actual))) return undefined;
-    return `The input did not match the regular expression ${inspect(expected)}. Input:\n\n${inspect(String(actual))}\n`;
+    const input = inspect(String(actual));
+    return `The input did not match the regular expression ${inspect(expected)}. Input:\n\n${input}\n`;
   }
   if (typeof expected !== 'function') return propertyMismatch(actual, expected);
   if (expected.prototype !== undefined && actual instanceof expected) return undefined;
   if (expected === Error || Error.isPrototypeOf(expected)) {
-    const received = isError(actual) ? actual.constructor?.name || actual.name : inspect(actual, { depth: -1 });
+    const received = isError(actual)
+      ? actual.constructor?.name || actual.name
+      : inspect(actual, { depth: -1 });
     const detail = isError(actual) && actual.message ? `\n\nError message:\n\n${actual.message}` : '';
     return `The error is expected to be an instance of "${expected.name}". Received "${received}"${detail}`;
   }
@@ -109,7 +126,9 @@ function mismatch(actual, expected) {
 function expectFailure(operator, actual, expected, message) {
   if (typeof expected === 'string' && message === undefined) {
     if ((actual?.message ?? actual) !== expected) return expectFailure(operator, actual, undefined, expected);
-    const problem = `The "error/message" argument is ambiguous. The error message "${expected}" is identical to the message.`;
+    const problem =
+      `The "error/message" argument is ambiguous. ` +
+      `The error message "${expected}" is identical to the message.`;
     throw errors().coded(TypeError, 'ERR_AMBIGUOUS_ARGUMENT', problem);
   }
   if (expected !== undefined && expected !== null && Object(expected) !== expected) {
@@ -117,7 +136,8 @@ function expectFailure(operator, actual, expected, message) {
   }
   const details = { expected, operator, stackStartFn: assert[operator] };
   if (actual === NOTHING) {
-    const what = `${operator === 'throws' ? 'exception' : 'rejection'}${expected?.name ? ` (${expected.name})` : ''}`;
+    const kind = operator === 'throws' ? 'exception' : 'rejection';
+    const what = expected?.name ? `${kind} (${expected.name})` : kind;
     report(details, `Missing expected ${what}${message ? `: ${message}` : '.'}`);
   }
   const problem = expected && mismatch(actual, expected);
@@ -142,7 +162,8 @@ function fail(message) {
 
 function ifError(actual) {
   if (actual === null || actual === undefined) return;
-  const what = typeof actual.message === 'string' ? actual.message || actual.constructor.name : inspect(actual);
+  const what =
+    typeof actual.message === 'string' ? actual.message || actual.constructor.name : inspect(actual);
   const details = { actual, expected: null, operator: 'ifError', stackStartFn: ifError };
   report(details, `ifError got unwanted exception: ${what}`);
 }
@@ -168,7 +189,8 @@ Object.assign(assert, {
   throws: (action, ...rest) => expectFailure('throws', thrownBy(action), ...rest),
   rejects: async (source, ...rest) => expectFailure('rejects', await rejectionOf(source), ...rest),
   doesNotThrow: (action, ...rest) => expectSuccess('doesNotThrow', thrownBy(action), ...rest),
-  doesNotReject: async (source, ...rest) => expectSuccess('doesNotReject', await rejectionOf(source), ...rest),
+  doesNotReject: async (source, ...rest) =>
+    expectSuccess('doesNotReject', await rejectionOf(source), ...rest),
   ifError,
 });
 

@@ -66,7 +66,10 @@ Object.assign(Buffer, {
 
   from(value, encodingOrOffset, length) {
     if (typeof value === 'string') {
-      return native.encode(value, typeof encodingOrOffset === 'string' ? requireEncoding(encodingOrOffset) : UTF8);
+      return native.encode(
+        value,
+        typeof encodingOrOffset === 'string' ? requireEncoding(encodingOrOffset) : UTF8,
+      );
     }
     const buffer = typeof value === 'object' && value !== null && fromObject(value, encodingOrOffset, length);
     const expected = ['string', 'Buffer', 'ArrayBuffer', 'Array', 'Array-like Object'];
@@ -85,7 +88,9 @@ Object.assign(Buffer, {
 
   alloc(size, fill, encoding) {
     const buffer = allocate(size);
-    return fill === undefined || fill === 0 || size === 0 ? buffer : buffer.fill(fill, 0, undefined, encoding);
+    return fill === undefined || fill === 0 || size === 0
+      ? buffer
+      : buffer.fill(fill, 0, undefined, encoding);
   },
 
   allocUnsafe: (size) => allocate(size),
@@ -208,7 +213,14 @@ Object.assign(prototype, {
     if (start >= stop) return this;
     if (pattern.byteLength === 0) check.invalidValue('value', value);
     let filled = native.copy(pattern, this, start, 0, stop - start);
-    while (start + filled < stop) filled += native.copy(this, this, start + filled, start, start + Math.min(filled, stop - start - filled));
+    while (start + filled < stop)
+      filled += native.copy(
+        this,
+        this,
+        start + filled,
+        start,
+        start + Math.min(filled, stop - start - filled),
+      );
     return this;
   },
 

@@ -69,7 +69,8 @@ class Channel {
 }
 
 function channel(name) {
-  if (typeof name !== 'string' && typeof name !== 'symbol') check.invalidType('channel', ['string', 'symbol'], name);
+  if (typeof name !== 'string' && typeof name !== 'symbol')
+    check.invalidType('channel', ['string', 'symbol'], name);
   return channels.get(name) ?? new Channel(name);
 }
 
@@ -96,7 +97,9 @@ class TracingChannel {
   }
 
   unsubscribe(handlers) {
-    return !STAGES.map((stage) => !handlers[stage] || this[stage].unsubscribe(handlers[stage])).includes(false);
+    return !STAGES.map((stage) => !handlers[stage] || this[stage].unsubscribe(handlers[stage])).includes(
+      false,
+    );
   }
 
   #failed(context, error) {

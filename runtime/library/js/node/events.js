@@ -253,4 +253,6 @@ module.exports = Object.assign(EventEmitter, {
   on: (target, type, options) => helpers().on(target, type, options),
   once: (target, type, options) => helpers().once(target, type, options),
 });
-require('internal/lazy')(EventEmitter, { EventEmitterAsyncResource: () => require('internal/events/resource') });
+require('internal/lazy')(EventEmitter, {
+  EventEmitterAsyncResource: () => require('internal/events/resource'),
+});

@@ -27,7 +27,11 @@ class Histogram {
     this.#buckets.set(bucket, (this.#buckets.get(bucket) ?? 0) + 1);
     this.#sum += value;
     this.#squares += value ** 2;
-    Object.assign(this, { count: this.count + 1, min: Math.min(this.min, value), max: Math.max(this.max, value) });
+    Object.assign(this, {
+      count: this.count + 1,
+      min: Math.min(this.min, value),
+      max: Math.max(this.max, value),
+    });
   }
 
   /** Records the nanoseconds since the previous call. */

@@ -1,12 +1,16 @@
 function escape(value) {
   const text = `${value}`;
-  if (!text.isWellFormed()) throw require('internal/errors').coded(URIError, 'ERR_INVALID_URI', 'URI malformed');
+  if (!text.isWellFormed())
+    throw require('internal/errors').coded(URIError, 'ERR_INVALID_URI', 'URI malformed');
   return encodeURIComponent(text);
 }
 
 function unescapeBuffer(text, decodesSpaces) {
   const bytes = Buffer.from(decodesSpaces ? text.replaceAll('+', ' ') : text).toString('latin1');
-  return Buffer.from(bytes.replace(/%([\da-f]{2})/gi, (_, hex) => String.fromCharCode(parseInt(hex, 16))), 'latin1');
+  return Buffer.from(
+    bytes.replace(/%([\da-f]{2})/gi, (_, hex) => String.fromCharCode(parseInt(hex, 16))),
+    'latin1',
+  );
 }
 
 /** What is not a valid escape is left as it is, and what is not UTF-8 is replaced. */

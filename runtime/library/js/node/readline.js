@@ -5,7 +5,8 @@ const { writers } = require('internal/readline/cursor');
 const check = require('internal/validate');
 
 const errors = () => require('internal/errors');
-const emitKeypressEvents = (stream, owner) => require('internal/readline/keys').emitKeypressEvents(stream, owner);
+const emitKeypressEvents = (stream, owner) =>
+  require('internal/readline/keys').emitKeypressEvents(stream, owner);
 const LINE_BREAK = /\r\n|[\n\r\u2028\u2029]/;
 const state = Symbol('state');
 
@@ -62,7 +63,8 @@ function receive(lines, chunk) {
   let text = own.decoder.write(chunk);
   if (text === '') return;
   // A line break may be split between two chunks.
-  if (text[0] === '\n' && own.returnTime > 0 && Date.now() - own.returnTime <= lines.crlfDelay) text = text.slice(1);
+  if (text[0] === '\n' && own.returnTime > 0 && Date.now() - own.returnTime <= lines.crlfDelay)
+    text = text.slice(1);
   own.returnTime = text.endsWith('\r') ? Date.now() : 0;
   const parts = text.split(/[\r\u2028\u2029]/.test(text) ? LINE_BREAK : '\n');
   parts[0] = own.partial + parts[0];
@@ -192,5 +194,10 @@ Interface.prototype.question[Symbol.for('nodejs.util.promisify.custom')] = funct
   });
 };
 
-module.exports = { Interface, createInterface: (...args) => new Interface(...args), emitKeypressEvents, ...writers };
+module.exports = {
+  Interface,
+  createInterface: (...args) => new Interface(...args),
+  emitKeypressEvents,
+  ...writers,
+};
 require('internal/lazy')(module.exports, { promises: () => require('node:readline/promises') });

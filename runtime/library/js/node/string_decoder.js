@@ -7,7 +7,8 @@ const held = Symbol('held');
 const codec = Symbol('codec');
 const NOTHING = Buffer.alloc(0);
 
-const sequenceLength = (lead) => (lead >= 0xf8 ? 0 : lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : lead >= 0xc0 ? 2 : 0);
+const sequenceLength = (lead) =>
+  lead >= 0xf8 ? 0 : lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : lead >= 0xc0 ? 2 : 0;
 
 /** How many bytes at the end are the beginning of a character, or of a group of base64. */
 function unfinished(bytes, encoding) {
@@ -35,7 +36,8 @@ function StringDecoder(encoding) {
 StringDecoder.prototype.write = function write(chunk) {
   if (typeof chunk === 'string') return chunk;
   if (!ArrayBuffer.isView(chunk)) invalidType('buf', ['Buffer', 'TypedArray', 'DataView'], chunk);
-  let bytes = chunk instanceof Uint8Array ? chunk : Buffer.from(chunk.buffer, chunk.byteOffset, chunk.byteLength);
+  let bytes =
+    chunk instanceof Uint8Array ? chunk : Buffer.from(chunk.buffer, chunk.byteOffset, chunk.byteLength);
   if (this[held].length > 0) bytes = Buffer.concat([this[held], bytes]);
   const end = bytes.length - unfinished(bytes, this.encoding);
   this[held] = end === bytes.length ? NOTHING : Buffer.from(bytes.subarray(end));

@@ -71,8 +71,13 @@ function deprecate(original, message, code) {
 function debuglog(section, whenUsed) {
   const name = section.toUpperCase();
   const matches = (pattern) => new RegExp(`^${pattern.split('*').map(RegExp.escape).join('.*')}$`).test(name);
-  const enabled = (process.env.NODE_DEBUG ?? '').toUpperCase().split(/[\s,]+/).filter(Boolean).some(matches);
-  const log = (...args) => void (enabled && process.stderr.write(`${name} ${process.pid}: ${format(...args)}\n`));
+  const enabled = (process.env.NODE_DEBUG ?? '')
+    .toUpperCase()
+    .split(/[\s,]+/)
+    .filter(Boolean)
+    .some(matches);
+  const log = (...args) =>
+    void (enabled && process.stderr.write(`${name} ${process.pid}: ${format(...args)}\n`));
   let announce = whenUsed;
   function logger(...args) {
     if (typeof announce === 'function') announce(log);
@@ -86,7 +91,8 @@ function debuglog(section, whenUsed) {
 async function aborted(signal, resource) {
   check.validateAbortSignal(signal ?? null, 'signal');
   if (Object(resource) !== resource) check.invalidType('resource', 'Object', resource);
-  if (!signal.aborted) await new Promise((resolve) => signal.addEventListener('abort', resolve, { once: true }));
+  if (!signal.aborted)
+    await new Promise((resolve) => signal.addEventListener('abort', resolve, { once: true }));
 }
 
 function getCallSites(count = 10) {

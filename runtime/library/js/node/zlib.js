@@ -44,7 +44,8 @@ function* convert(kind, bytes, options, wantsInfo) {
   return wantsInfo ? { buffer, engine: { bytesWritten: codec.bytesRead } } : buffer;
 }
 
-const start = (kind, data, options) => convert(kind, bytesOf(data), readOptions(kind, options), options?.info);
+const start = (kind, data, options) =>
+  convert(kind, bytesOf(data), readOptions(kind, options), options?.info);
 
 function runUntil(steps, isTimeUp) {
   let step;

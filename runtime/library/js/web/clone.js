@@ -7,11 +7,13 @@ const COPIERS = {
   __proto__: null,
   Blob: (blob) => blob.slice(0, blob.size, blob.type),
   File: (file) => new File([file], file.name, file),
-  DOMException: (error) => Object.defineProperty(new DOMException(error.message, error.name), 'stack', { value: error.stack }),
+  DOMException: (error) =>
+    Object.defineProperty(new DOMException(error.message, error.name), 'stack', { value: error.stack }),
   CryptoKey: (key) => require('web/crypto/key').copyKey(key),
   KeyObject: (key) => require('internal/crypto/key-object').copyKey(key),
 };
-const UNCLONEABLE = /^(?:MessagePort|URL|URLSearchParams|Headers|Request|Response|(?:Read|Writ)ableStream|TransformStream)$/;
+const UNCLONEABLE =
+  /^(?:MessagePort|URL|URLSearchParams|Headers|Request|Response|(?:Read|Writ)ableStream|TransformStream)$/;
 
 function refuse(message) {
   throw new DOMException(message, 'DataCloneError');
@@ -21,7 +23,8 @@ function cloneOther(value) {
   const kind = classOf(value);
   if (kind === '' || typeof value === 'function') refuse(`${String(value)} could not be cloned.`);
   if (kind === 'ArrayBuffer') refuse('An ArrayBuffer is detached and could not be cloned.');
-  if (kind !== 'Object' && kind !== 'Error') refuse(`#<${kind === 'Proxy' ? 'Object' : kind}> could not be cloned.`);
+  if (kind !== 'Object' && kind !== 'Error')
+    refuse(`#<${kind === 'Proxy' ? 'Object' : kind}> could not be cloned.`);
   const tag = value[Symbol.toStringTag];
   if (typeof tag !== 'string') return undefined;
   if (UNCLONEABLE.test(tag)) refuse('Cannot clone object of unsupported type.');
@@ -35,8 +38,9 @@ function cloneAndTransfer(value, transfer) {
   for (const item of transfer) {
     if (buffers.has(item) || copies.has(item)) refuse('Transfer list contains duplicate entries');
     if (classOf(item) === 'ArrayBuffer' && !item.detached) buffers.add(item);
-    else if (item?.[Symbol.toStringTag] === 'MessagePort') copies.set(item, require('web/messages').newPort());
-    else refuse('Found invalid object in transferList');
+    else if (item?.[Symbol.toStringTag] === 'MessagePort')
+      copies.set(item, require('web/messages').newPort());
+    else refuse('Found invalid value in transferList.');
   }
   const moves = [...copies];
   const copy = clone(value, copies, cloneOther);

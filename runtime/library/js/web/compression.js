@@ -21,9 +21,13 @@ function streamsFor(compresses, format) {
         if (output.desiredSize <= 0) await new Promise((resolve) => (wake = resolve));
         if (cancellation) return;
       }
-      if (codec.hasExcess) throw coded('ERR_TRAILING_JUNK_AFTER_STREAM_END', 'There is data after the compressed stream');
+      if (codec.hasExcess)
+        throw coded('ERR_TRAILING_JUNK_AFTER_STREAM_END', 'There is data after the compressed stream');
     } catch (cause) {
-      const error = cause instanceof TypeError ? cause : Object.assign(new TypeError(cause.message, { cause }), { code: cause.code });
+      const error =
+        cause instanceof TypeError
+          ? cause
+          : Object.assign(new TypeError(cause.message, { cause }), { code: cause.code });
       codec.close();
       output.error(error);
       throw error;
@@ -53,7 +57,10 @@ function streamsFor(compresses, format) {
   return { readable: new ReadableStream(source, strategy), writable: new WritableStream(sink) };
 }
 
-for (const [name, compresses] of [['CompressionStream', true], ['DecompressionStream', false]]) {
+for (const [name, compresses] of [
+  ['CompressionStream', true],
+  ['DecompressionStream', false],
+]) {
   exports[name] = class {
     static name = name;
     #streams;
@@ -62,8 +69,12 @@ for (const [name, compresses] of [['CompressionStream', true], ['DecompressionSt
       this.#streams = streamsFor(compresses, format);
     }
 
-    get readable() { return this.#streams.readable; }
-    get writable() { return this.#streams.writable; }
+    get readable() {
+      return this.#streams.readable;
+    }
+    get writable() {
+      return this.#streams.writable;
+    }
   };
   expose(exports[name], ['readable', 'writable']);
 }

@@ -11,14 +11,30 @@ class MessageEvent extends Event {
   constructor(type, init = undefined) {
     super(type, init);
     const { data = null, origin = '', lastEventId = '', source = null, ports = [] } = init ?? {};
-    this.#init = { data, origin: `${origin}`, lastEventId: `${lastEventId}`, source, ports: Object.freeze([...ports]) };
+    this.#init = {
+      data,
+      origin: `${origin}`,
+      lastEventId: `${lastEventId}`,
+      source,
+      ports: Object.freeze([...ports]),
+    };
   }
 
-  get data() { return this.#init.data; }
-  get origin() { return this.#init.origin; }
-  get lastEventId() { return this.#init.lastEventId; }
-  get source() { return this.#init.source; }
-  get ports() { return this.#init.ports; }
+  get data() {
+    return this.#init.data;
+  }
+  get origin() {
+    return this.#init.origin;
+  }
+  get lastEventId() {
+    return this.#init.lastEventId;
+  }
+  get source() {
+    return this.#init.source;
+  }
+  get ports() {
+    return this.#init.ports;
+  }
 }
 expose(MessageEvent);
 
@@ -77,7 +93,8 @@ class MessagePort extends EventTarget {
   postMessage(message, options = undefined) {
     required(arguments.length, 'value');
     const transfer = [...((options?.[Symbol.iterator] ? options : options?.transfer) ?? [])];
-    if (transfer.includes(this)) throw new DOMException('Transfer list contains source port', 'DataCloneError');
+    if (transfer.includes(this))
+      throw new DOMException('Transfer list contains source port', 'DataCloneError');
     const [data, ports] = cloneAndTransfer(message, transfer);
     this.#end.peer?.receive(new MessageEvent('message', { data, ports }));
   }
@@ -108,8 +125,12 @@ class MessagePort extends EventTarget {
     return this;
   }
 
-  on(type, listener) { return this.#listen(type, listener, false); }
-  once(type, listener) { return this.#listen(type, listener, true); }
+  on(type, listener) {
+    return this.#listen(type, listener, false);
+  }
+  once(type, listener) {
+    return this.#listen(type, listener, true);
+  }
 
   off(type, listener) {
     this.removeEventListener(type, this.#adapters.get(listener) ?? null);
@@ -120,7 +141,10 @@ class MessagePort extends EventTarget {
   unref() {}
 }
 expose(MessagePort);
-Object.assign(MessagePort.prototype, { addListener: MessagePort.prototype.on, removeListener: MessagePort.prototype.off });
+Object.assign(MessagePort.prototype, {
+  addListener: MessagePort.prototype.on,
+  removeListener: MessagePort.prototype.off,
+});
 for (const type of ['message', 'messageerror']) defineHandler(MessagePort.prototype, type);
 
 const newPort = () => new MessagePort(INTERNAL);

@@ -16,12 +16,24 @@ class PerformanceEntry {
     this.#fields = fields;
   }
 
-  get name() { return this.#fields.name; }
-  get entryType() { return this.#fields.entryType; }
-  get startTime() { return this.#fields.startTime; }
-  get duration() { return this.#fields.duration; }
-  get detail() { return this.#fields.detail; }
-  toJSON() { return { ...this.#fields }; }
+  get name() {
+    return this.#fields.name;
+  }
+  get entryType() {
+    return this.#fields.entryType;
+  }
+  get startTime() {
+    return this.#fields.startTime;
+  }
+  get duration() {
+    return this.#fields.duration;
+  }
+  get detail() {
+    return this.#fields.detail;
+  }
+  toJSON() {
+    return { ...this.#fields };
+  }
 }
 expose(PerformanceEntry, FIELDS);
 
@@ -35,7 +47,13 @@ class PerformanceMark extends PerformanceEntry {
   constructor(name, options = undefined) {
     required(arguments.length, 'name');
     const startTime = timestamp(options?.startTime ?? now(), 'startTime');
-    super(INTERNAL, { name: `${name}`, entryType: 'mark', startTime, duration: 0, detail: copyOf(options?.detail) });
+    super(INTERNAL, {
+      name: `${name}`,
+      entryType: 'mark',
+      startTime,
+      duration: 0,
+      detail: copyOf(options?.detail),
+    });
   }
 }
 expose(PerformanceMark);
@@ -81,12 +99,24 @@ class Performance extends EventTarget {
     super();
   }
 
-  get timeOrigin() { return timeOrigin; }
-  now() { return now(); }
-  toJSON() { return { timeOrigin }; }
-  mark(...args) { return record(new PerformanceMark(...args)); }
-  clearMarks(name = undefined) { clear('mark', name); }
-  clearMeasures(name = undefined) { clear('measure', name); }
+  get timeOrigin() {
+    return timeOrigin;
+  }
+  now() {
+    return now();
+  }
+  toJSON() {
+    return { timeOrigin };
+  }
+  mark(...args) {
+    return record(new PerformanceMark(...args));
+  }
+  clearMarks(name = undefined) {
+    clear('mark', name);
+  }
+  clearMeasures(name = undefined) {
+    clear('measure', name);
+  }
 
   measure(name, startOrOptions = undefined, endMark = undefined) {
     required(arguments.length, 'name');
@@ -136,7 +166,11 @@ class PerformanceObserver {
     if (this.#entries.push(entry) > 1) return;
     require('internal/timers').setImmediate(() => {
       const entries = this.takeRecords();
-      if (entries.length > 0) this.#callback(queries(() => entries), this);
+      if (entries.length > 0)
+        this.#callback(
+          queries(() => entries),
+          this,
+        );
     });
   };
 
@@ -147,7 +181,10 @@ class PerformanceObserver {
     if (entryTypes !== undefined) check().validateArray(entryTypes, 'options.entryTypes');
     const types = new Set(entryTypes ?? [...(observers.get(this)?.types ?? []), type]);
     observers.set(this, { types, take: this.#take });
-    if (buffered) recorded().filter((entry) => entry.entryType === type).forEach(this.#take);
+    if (buffered)
+      recorded()
+        .filter((entry) => entry.entryType === type)
+        .forEach(this.#take);
   }
 
   disconnect() {
@@ -162,4 +199,11 @@ class PerformanceObserver {
 expose(PerformanceObserver);
 
 const performance = new Performance(INTERNAL);
-module.exports = { Performance, PerformanceEntry, PerformanceMark, PerformanceMeasure, PerformanceObserver, performance };
+module.exports = {
+  Performance,
+  PerformanceEntry,
+  PerformanceMark,
+  PerformanceMeasure,
+  PerformanceObserver,
+  performance,
+};

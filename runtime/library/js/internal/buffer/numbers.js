@@ -112,7 +112,8 @@ function loadAny(buffer, at, size, isLittle) {
   check.validateNumber(at, 'offset');
   reach(buffer, at, width(size));
   let value = 0;
-  for (let index = 0; index < size; index++) value = value * 256 + buffer[at + (isLittle ? size - 1 - index : index)];
+  for (let index = 0; index < size; index++)
+    value = value * 256 + buffer[at + (isLittle ? size - 1 - index : index)];
   return value;
 }
 
@@ -133,26 +134,66 @@ function width(size) {
 }
 
 const fixed = {
-  readUInt8(offset = 0) { return load8(this, offset); },
-  readUInt16LE(offset = 0) { return load16LE(this, offset); },
-  readUInt16BE(offset = 0) { return load16BE(this, offset); },
-  readUInt32LE(offset = 0) { return load32LE(this, offset) >>> 0; },
-  readUInt32BE(offset = 0) { return load32BE(this, offset) >>> 0; },
-  readInt8(offset = 0) { return (load8(this, offset) << 24) >> 24; },
-  readInt16LE(offset = 0) { return (load16LE(this, offset) << 16) >> 16; },
-  readInt16BE(offset = 0) { return (load16BE(this, offset) << 16) >> 16; },
-  readInt32LE(offset = 0) { return load32LE(this, offset); },
-  readInt32BE(offset = 0) { return load32BE(this, offset); },
-  writeUInt8(value, offset = 0) { return store8(this, offset, within(+value, 0, 0xff)); },
-  writeUInt16LE(value, offset = 0) { return store16LE(this, offset, within(+value, 0, 0xffff)); },
-  writeUInt16BE(value, offset = 0) { return store16BE(this, offset, within(+value, 0, 0xffff)); },
-  writeUInt32LE(value, offset = 0) { return store32LE(this, offset, within(+value, 0, 0xffffffff) | 0); },
-  writeUInt32BE(value, offset = 0) { return store32BE(this, offset, within(+value, 0, 0xffffffff) | 0); },
-  writeInt8(value, offset = 0) { return store8(this, offset, within(+value, -0x80, 0x7f)); },
-  writeInt16LE(value, offset = 0) { return store16LE(this, offset, within(+value, -0x8000, 0x7fff)); },
-  writeInt16BE(value, offset = 0) { return store16BE(this, offset, within(+value, -0x8000, 0x7fff)); },
-  writeInt32LE(value, offset = 0) { return store32LE(this, offset, within(+value, -0x80000000, 0x7fffffff)); },
-  writeInt32BE(value, offset = 0) { return store32BE(this, offset, within(+value, -0x80000000, 0x7fffffff)); },
+  readUInt8(offset = 0) {
+    return load8(this, offset);
+  },
+  readUInt16LE(offset = 0) {
+    return load16LE(this, offset);
+  },
+  readUInt16BE(offset = 0) {
+    return load16BE(this, offset);
+  },
+  readUInt32LE(offset = 0) {
+    return load32LE(this, offset) >>> 0;
+  },
+  readUInt32BE(offset = 0) {
+    return load32BE(this, offset) >>> 0;
+  },
+  readInt8(offset = 0) {
+    return (load8(this, offset) << 24) >> 24;
+  },
+  readInt16LE(offset = 0) {
+    return (load16LE(this, offset) << 16) >> 16;
+  },
+  readInt16BE(offset = 0) {
+    return (load16BE(this, offset) << 16) >> 16;
+  },
+  readInt32LE(offset = 0) {
+    return load32LE(this, offset);
+  },
+  readInt32BE(offset = 0) {
+    return load32BE(this, offset);
+  },
+  writeUInt8(value, offset = 0) {
+    return store8(this, offset, within(+value, 0, 0xff));
+  },
+  writeUInt16LE(value, offset = 0) {
+    return store16LE(this, offset, within(+value, 0, 0xffff));
+  },
+  writeUInt16BE(value, offset = 0) {
+    return store16BE(this, offset, within(+value, 0, 0xffff));
+  },
+  writeUInt32LE(value, offset = 0) {
+    return store32LE(this, offset, within(+value, 0, 0xffffffff) | 0);
+  },
+  writeUInt32BE(value, offset = 0) {
+    return store32BE(this, offset, within(+value, 0, 0xffffffff) | 0);
+  },
+  writeInt8(value, offset = 0) {
+    return store8(this, offset, within(+value, -0x80, 0x7f));
+  },
+  writeInt16LE(value, offset = 0) {
+    return store16LE(this, offset, within(+value, -0x8000, 0x7fff));
+  },
+  writeInt16BE(value, offset = 0) {
+    return store16BE(this, offset, within(+value, -0x8000, 0x7fff));
+  },
+  writeInt32LE(value, offset = 0) {
+    return store32LE(this, offset, within(+value, -0x80000000, 0x7fffffff));
+  },
+  writeInt32BE(value, offset = 0) {
+    return store32BE(this, offset, within(+value, -0x80000000, 0x7fffffff));
+  },
 };
 
 function wideMethods(isLittle) {
@@ -209,7 +250,11 @@ function wideMethods(isLittle) {
 }
 
 module.exports = (prototype) => {
-  for (const [suffix, methods] of [['', fixed], ['LE', wideMethods(true)], ['BE', wideMethods(false)]]) {
+  for (const [suffix, methods] of [
+    ['', fixed],
+    ['LE', wideMethods(true)],
+    ['BE', wideMethods(false)],
+  ]) {
     for (const name in methods) {
       prototype[name + suffix] = prototype[name.replace('UInt', 'Uint') + suffix] = methods[name];
     }

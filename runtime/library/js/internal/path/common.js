@@ -88,7 +88,15 @@ function dissection({ sep, isSeparator, rootLength, prefixLength }) {
     return require('internal/path/glob')(slashed(path), slashed(pattern));
   }
 
-  return { dirname, basename, extname: (path) => extensionOf(lastName(path)), format, parse, matchesGlob, sep };
+  return {
+    dirname,
+    basename,
+    extname: (path) => extensionOf(lastName(path)),
+    format,
+    parse,
+    matchesGlob,
+    sep,
+  };
 }
 
 module.exports = { dissection, simplify, stepsBetween };

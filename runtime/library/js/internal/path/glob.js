@@ -11,7 +11,8 @@ function expandBraces(pattern) {
     for (const choice of group?.[1].split(',') ?? []) {
       pending.push(next.slice(0, group.index) + choice + next.slice(group.index + group[0].length));
     }
-    if (finished.length + pending.length > MAX_ALTERNATIVES) throw new RangeError('The pattern has too many alternatives');
+    if (finished.length + pending.length > MAX_ALTERNATIVES)
+      throw new RangeError('The pattern has too many alternatives');
   }
   return finished;
 }
@@ -22,7 +23,11 @@ function matchSequence(items, parts, star, fits, maySkip) {
   for (const part of parts) {
     const next = [part === star && reached[0]];
     items.forEach((item, index) => {
-      next.push(part === star ? reached[index + 1] || (next[index] && maySkip(item)) : reached[index] && fits(item, part));
+      next.push(
+        part === star
+          ? reached[index + 1] || (next[index] && maySkip(item))
+          : reached[index] && fits(item, part),
+      );
     });
     reached = next;
   }

@@ -3,7 +3,16 @@
 const { width } = require('native:util');
 const { SEQUENCES } = require('internal/readline/cursor');
 
-const CONTROL_KEYS = { a: 'home', e: 'end', b: 'left', f: 'right', h: 'backspace', d: 'delete', p: 'up', n: 'down' };
+const CONTROL_KEYS = {
+  a: 'home',
+  e: 'end',
+  b: 'left',
+  f: 'right',
+  h: 'backspace',
+  d: 'delete',
+  p: 'up',
+  n: 'down',
+};
 const WORD_KEYS = { b: 'left', f: 'right', d: 'delete' };
 
 module.exports = class Editor {
@@ -40,7 +49,9 @@ module.exports = class Editor {
   redraw() {
     const owner = this.#owner;
     const [end, cursor] = [this.positionOf(owner.line.length), this.positionOf(owner.cursor)];
-    owner.output?.write(SEQUENCES.moveCursor(0, -this.#row) + SEQUENCES.cursorTo(0) + SEQUENCES.clearScreenDown());
+    owner.output?.write(
+      SEQUENCES.moveCursor(0, -this.#row) + SEQUENCES.cursorTo(0) + SEQUENCES.clearScreenDown(),
+    );
     this.#print(owner.getPrompt() + owner.line + (end.cols === 0 ? ' ' : ''));
     owner.output?.write(SEQUENCES.cursorTo(cursor.cols) + SEQUENCES.moveCursor(0, cursor.rows - end.rows));
     this.#row = cursor.rows;
@@ -101,13 +112,15 @@ module.exports = class Editor {
       if (words.length === 0) return;
       let shared = words[0];
       while (!words.at(-1).startsWith(shared)) shared = shared.slice(0, -1);
-      if (shared.length > typed.length) return editor.#replace(owner.cursor - typed.length, owner.cursor, shared);
+      if (shared.length > typed.length)
+        return editor.#replace(owner.cursor - typed.length, owner.cursor, shared);
       if (!listsChoices) return;
       editor.#print(`\r\n${words.join('  ')}\r\n`);
       editor.#row = 0;
       editor.redraw();
     }
-    const done = (error, result) => (error ? this.#print(`Tab completion error: ${error}`) : apply(this, result));
+    const done = (error, result) =>
+      error ? this.#print(`Tab completion error: ${error}`) : apply(this, result);
     const typed = owner.line.slice(0, owner.cursor);
     const result = owner.completer(typed, done);
     if (typeof result?.then === 'function') result.then((value) => done(null, value), done);
@@ -128,24 +141,40 @@ module.exports = class Editor {
     const byWords = key.meta || (key.ctrl && !alias);
     const [before, after] = [line.slice(0, cursor), line.slice(cursor)];
     const word = /^\s*(?:\w+|[^\w\s]+)?/;
-    const left = () => cursor - (byWords ? word.exec([...before].reverse().join('')) : /.?$/su.exec(before.slice(-2)))[0].length;
+    const left = () =>
+      cursor -
+      (byWords ? word.exec([...before].reverse().join('')) : /.?$/su.exec(before.slice(-2)))[0].length;
     const right = () => cursor + (byWords ? /^(?:\w+|[^\w\s]+)?\s*/ : /^.?/su).exec(after)[0].length;
     switch (alias ?? (key.ctrl && key.name?.length === 1 ? `^${key.name}` : key.name)) {
-      case 'return': return this.#enter();
-      case 'enter': return previous === 'return' ? undefined : this.#enter();
-      case 'left': return this.#moveTo(left());
-      case 'right': return this.#moveTo(right());
-      case 'home': return this.#moveTo(0);
-      case 'end': return this.#moveTo(line.length);
-      case 'up': return this.#recall(1);
-      case 'down': return this.#recall(-1);
+      case 'return':
+        return this.#enter();
+      case 'enter':
+        return previous === 'return' ? undefined : this.#enter();
+      case 'left':
+        return this.#moveTo(left());
+      case 'right':
+        return this.#moveTo(right());
+      case 'home':
+        return this.#moveTo(0);
+      case 'end':
+        return this.#moveTo(line.length);
+      case 'up':
+        return this.#recall(1);
+      case 'down':
+        return this.#recall(-1);
       case 'backspace':
-      case '^w': return this.#kill(left(), cursor);
-      case 'delete': return this.#kill(cursor, right());
-      case '^u': return this.#kill(0, cursor);
-      case '^k': return this.#kill(cursor, line.length);
-      case '^y': return this.#replace(cursor, cursor, this.#killed);
-      case '^z': return this.#signal('SIGTSTP');
+      case '^w':
+        return this.#kill(left(), cursor);
+      case 'delete':
+        return this.#kill(cursor, right());
+      case '^u':
+        return this.#kill(0, cursor);
+      case '^k':
+        return this.#kill(cursor, line.length);
+      case '^y':
+        return this.#replace(cursor, cursor, this.#killed);
+      case '^z':
+        return this.#signal('SIGTSTP');
       case '^l':
         this.#print(SEQUENCES.cursorTo(0, 0));
         return this.redraw();

@@ -87,9 +87,11 @@ function defineAccessors(prototype, accessors) {
       get() {
         return read(this);
       },
-      set: write && function (value) {
-        write(this, value);
-      },
+      set:
+        write &&
+        function (value) {
+          write(this, value);
+        },
     });
   }
 }

@@ -56,16 +56,20 @@ function fromFunction(body, name) {
   let duplex;
   if (status.isIterable(result)) {
     const output = readableFrom(result);
-    duplex = join(input, output.once('end', () => input.resume()));
+    duplex = join(
+      input,
+      output.once('end', () => input.resume()),
+    );
   } else if (isThenable(result)) {
     const last = new Writable();
     duplex = join(input, undefined, last);
-    result.then(
-      (value) => {
-        if (value !== null && value !== undefined) throw errors.ERR_INVALID_RETURN_VALUE('nully', 'body', value);
+    result
+      .then((value) => {
+        if (value !== null && value !== undefined)
+          throw errors.ERR_INVALID_RETURN_VALUE('nully', 'body', value);
         finished(input.resume(), () => last.end());
-      },
-    ).catch((error) => duplex.destroy(error));
+      })
+      .catch((error) => duplex.destroy(error));
   } else {
     throw errors.ERR_INVALID_RETURN_VALUE('Iterable, AsyncIterable or AsyncFunction', name, result);
   }
@@ -113,7 +117,11 @@ function compose(...given) {
     return stream;
   });
   const [head, tail] = [stages[0], stages.at(-1)];
-  const duplex = join(status.isWritable(head) ? head : undefined, status.isReadable(tail) ? tail : undefined, tail);
+  const duplex = join(
+    status.isWritable(head) ? head : undefined,
+    status.isReadable(tail) ? tail : undefined,
+    tail,
+  );
   runPipeline(stages, (error) => {
     if (error || (!duplex.readable && !duplex.writable && !duplex.writableLength)) duplex.destroy(error);
   });

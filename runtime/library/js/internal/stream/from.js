@@ -16,7 +16,7 @@ function readingFrom(source) {
 
   async function pump(stream) {
     try {
-      for (let hasRoom = true; hasRoom && !stream.destroyed; ) {
+      for (let hasRoom = true; hasRoom && !stream.destroyed;) {
         const { value, done } = isAsync ? await iterator.next() : iterator.next();
         if (done) return void stream.push(null);
         const chunk = isThenable(value) ? await value : value;
@@ -31,7 +31,9 @@ function readingFrom(source) {
 
   async function close(error) {
     if (error && typeof iterator.throw === 'function' && (await iterator.throw(error)).done) return;
-    await (await iterator.return?.())?.value;
+    await (
+      await iterator.return?.()
+    )?.value;
   }
 
   return {

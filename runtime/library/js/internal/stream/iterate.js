@@ -33,6 +33,8 @@ async function* chunksOf(stream, options) {
 /** The asynchronous iterator of a readable stream. */
 module.exports = (given, options) => {
   const isOld = typeof given.read !== 'function';
-  const stream = isOld ? require('internal/stream/readable').Readable.wrap(given, { objectMode: true }) : given;
+  const stream = isOld
+    ? require('internal/stream/readable').Readable.wrap(given, { objectMode: true })
+    : given;
   return Object.assign(chunksOf(stream, options), { stream });
 };

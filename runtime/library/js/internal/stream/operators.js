@@ -120,14 +120,19 @@ module.exports = {
   map: (stream, convert, options) => readableFrom(mapped(stream, convert, options)),
   filter: (stream, test, options) => readableFrom(filtered(stream, test, options)),
   flatMap: (stream, convert, options) => readableFrom(flattened(mapped(stream, convert, options))),
-  drop: (stream, count, options) => readableFrom(sliced(guarded(stream, options), countOf(count, options), Infinity)),
-  take: (stream, count, options) => readableFrom(sliced(guarded(stream, options), 0, countOf(count, options))),
+  drop: (stream, count, options) =>
+    readableFrom(sliced(guarded(stream, options), countOf(count, options), Infinity)),
+  take: (stream, count, options) =>
+    readableFrom(sliced(guarded(stream, options), 0, countOf(count, options))),
   find: async (stream, test, options) => (await firstOf(filtered(stream, test, options)))?.chunk,
   some: async (stream, test, options) => (await firstOf(filtered(stream, test, options))) !== undefined,
-  every: async (stream, test, options) => (await firstOf(filtered(stream, test, options, false))) === undefined,
+  every: async (stream, test, options) =>
+    (await firstOf(filtered(stream, test, options, false))) === undefined,
 
   async forEach(stream, visit, options) {
-    await firstOf(mapped(stream, visit, options, async (chunk, context) => (await visit(chunk, context), SKIP)));
+    await firstOf(
+      mapped(stream, visit, options, async (chunk, context) => (await visit(chunk, context), SKIP)),
+    );
   },
 
   async toArray(stream, options) {

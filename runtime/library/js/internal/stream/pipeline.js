@@ -107,7 +107,8 @@ class Pipeline {
         if (!isComplete) status.destroyAny(stream, error ?? errors.ERR_STREAM_DESTROYED('pipe'));
       });
     }
-    const onError = (error) => error && error.name !== 'AbortError' && !isPremature(error) && this.#fail(error);
+    const onError = (error) =>
+      error && error.name !== 'AbortError' && !isPremature(error) && this.#fail(error);
     stream.on('error', onError);
     // The last stream lives on if it can be read, and its later errors are for its reader.
     if (!readable && status.isReadable(stream)) {
@@ -152,7 +153,9 @@ class Pipeline {
       throw errors.ERR_INVALID_RETURN_VALUE('Iterable, AsyncIterable or Stream', 'source', source);
     }
     if (status.isIterable(stage) || status.hasReadableSide(stage)) return stage;
-    return status.isWebPair(stage) ? stage.readable : require('internal/stream/compose').duplexFrom(stage, 'body');
+    return status.isWebPair(stage)
+      ? stage.readable
+      : require('internal/stream/compose').duplexFrom(stage, 'body');
   }
 
   /** A stream that stands for what the last function returned. */
@@ -171,8 +174,8 @@ class Pipeline {
     } else {
       throw errors.ERR_INVALID_RETURN_VALUE('AsyncIterable or Promise', 'destination', result);
     }
-    this.#watch(output, false, true, true);
-    return output;
+    this.#destroyers.push((error) => error && output.destroy(error));
+    return output.on('error', (error) => this.#fail(error));
   }
 
   /** Feeds `stage` from `source`, and gives what the next stage reads. */

@@ -172,7 +172,8 @@ function emitEnd(stream, state) {
   if (stream.writable && stream.allowHalfOpen === false) {
     process.nextTick(() => stream.writable && !stream.writableEnded && !stream.destroyed && stream.end());
   } else if (state.autoDestroy) {
-    if (!writing || (writing.autoDestroy && (writing.finished || writing.writable === false))) stream.destroy();
+    if (!writing || (writing.autoDestroy && (writing.finished || writing.writable === false)))
+      stream.destroy();
   }
 }
 
@@ -295,7 +296,10 @@ Object.assign(prototype, commonMethods, {
   setEncoding(encoding) {
     const state = this._readableState;
     useDecoder(state, encoding);
-    const text = state.buffer.drain().map((chunk) => state.decoder.write(chunk)).join('');
+    const text = state.buffer
+      .drain()
+      .map((chunk) => state.decoder.write(chunk))
+      .join('');
     if (text !== '') state.buffer.push(text);
     state.length = state.objectMode ? state.buffer.length : text.length;
     return this;
@@ -330,6 +334,7 @@ Object.assign(prototype, commonMethods, {
 
   resume() {
     const state = this._readableState;
+    if (state.destroyed) return this;
     if (!state.flowing) {
       state.flowing = !state.readableListening;
       if (!state.resumeScheduled) process.nextTick(resumed, this, state);
@@ -341,6 +346,7 @@ Object.assign(prototype, commonMethods, {
 
   pause() {
     const state = this._readableState;
+    if (state.destroyed) return this;
     if (state.flowing !== false) {
       state.flowing = false;
       this.emit('pause');
@@ -392,7 +398,11 @@ const setter = (field) => (stream, value) => {
 defineAccessors(prototype, {
   readable: [
     ({ _readableState: state }) =>
-      Boolean(state) && state.readable !== false && !state.destroyed && !state.errorEmitted && !state.endEmitted,
+      Boolean(state) &&
+      state.readable !== false &&
+      !state.destroyed &&
+      !state.errorEmitted &&
+      !state.endEmitted,
     (stream, value) => setter('readable')(stream, Boolean(value)),
   ],
   readableAborted: ({ _readableState: state }) =>
@@ -413,7 +423,8 @@ defineAccessors(prototype, {
 Object.assign(Readable, {
   ReadableState,
   from: (source, options) => require('internal/stream/from').readableFrom(source, options),
-  fromWeb: (stream, options) => require('internal/stream/web').fromWeb(Readable, { readable: stream }, options),
+  fromWeb: (stream, options) =>
+    require('internal/stream/web').fromWeb(Readable, { readable: stream }, options),
   toWeb: (stream, options) => require('internal/stream/web').readableToWeb(stream, options),
   wrap(old, options) {
     const objectMode = old.readableObjectMode ?? old.objectMode ?? true;

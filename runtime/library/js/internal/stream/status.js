@@ -13,7 +13,9 @@ const hasWritableSide = (stream) =>
   (!stream._readableState || stream._writableState?.writable !== false);
 
 const isNodeStream = (stream) =>
-  Boolean(stream?._readableState || stream?._writableState) || hasReadableSide(stream) || hasWritableSide(stream);
+  Boolean(stream?._readableState || stream?._writableState) ||
+  hasReadableSide(stream) ||
+  hasWritableSide(stream);
 
 const isWebReadable = (stream) => has(stream, 'getReader') && has(stream, 'pipeThrough');
 const isWebWritable = (stream) => has(stream, 'getWriter') && has(stream, 'abort');

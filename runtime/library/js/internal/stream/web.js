@@ -12,11 +12,14 @@ const isPremature = (error) => error?.code === 'ERR_STREAM_PREMATURE_CLOSE';
 const asAbort = (error) => (isPremature(error) ? new AbortError(undefined, { cause: error }) : error);
 
 function strategyOf(isObjectMode, highWaterMark) {
-  return isObjectMode ? { highWaterMark } : { highWaterMark, size: (chunk) => chunk.byteLength ?? chunk.length ?? 1 };
+  return isObjectMode
+    ? { highWaterMark }
+    : { highWaterMark, size: (chunk) => chunk.byteLength ?? chunk.length ?? 1 };
 }
 
 function readableToWeb(stream, options) {
-  if (typeof stream?._readableState !== 'object') check.invalidType('streamReadable', 'stream.Readable', stream);
+  if (typeof stream?._readableState !== 'object')
+    check.invalidType('streamReadable', 'stream.Readable', stream);
   let isCancelled = false;
   const source = {
     start(controller) {
@@ -27,7 +30,9 @@ function readableToWeb(stream, options) {
       });
       stream.on('data', (chunk) => {
         if (isCancelled) return;
-        controller.enqueue(chunk instanceof Buffer && !stream.readableObjectMode ? new Uint8Array(chunk) : chunk);
+        controller.enqueue(
+          chunk instanceof Buffer && !stream.readableObjectMode ? new Uint8Array(chunk) : chunk,
+        );
         if (controller.desiredSize <= 0) stream.pause();
       });
     },
@@ -37,7 +42,10 @@ function readableToWeb(stream, options) {
       status.destroyAny(stream, reason);
     },
   };
-  return new ReadableStream(source, options?.strategy ?? strategyOf(stream.readableObjectMode, stream.readableHighWaterMark));
+  return new ReadableStream(
+    source,
+    options?.strategy ?? strategyOf(stream.readableObjectMode, stream.readableHighWaterMark),
+  );
 }
 
 function writableToWeb(stream) {
@@ -78,15 +86,25 @@ function fromWeb(Class, pair, options) {
   const [reader, writer] = [pair.readable?.getReader(), pair.writable?.getWriter()];
   // A tick takes the callback out of the promise's reaction, so that what it throws is an uncaught exception.
   const report = (promise, callback) =>
-    promise.then(() => process.nextTick(callback), (error) => process.nextTick(callback, error));
+    promise.then(
+      () => process.nextTick(callback),
+      (error) => process.nextTick(callback, error),
+    );
   const fail = (error) => stream.destroy(error);
   const stream = new Class({
     allowHalfOpen: false,
     ...options,
     read() {
-      reader.read().then(({ value, done }) => stream.push(done ? null : value)).catch(fail);
+      reader
+        .read()
+        .then(({ value, done }) => stream.push(done ? null : value))
+        .catch(fail);
     },
-    write: (chunk, _encoding, callback) => void report(writer.ready.then(() => writer.write(chunk)), callback),
+    write: (chunk, _encoding, callback) =>
+      void report(
+        writer.ready.then(() => writer.write(chunk)),
+        callback,
+      ),
     final: (callback) => void report(writer.close(), callback),
     destroy(error, callback) {
       const stopped = [reader?.cancel(error), error ? writer?.abort(error) : writer?.close()];

@@ -81,7 +81,9 @@ function submit(stream, given, givenEncoding, callback) {
     }
   }
   if (state.ending || state.destroyed) {
-    const error = state.ending ? errors().ERR_STREAM_WRITE_AFTER_END() : errors().ERR_STREAM_DESTROYED('write');
+    const error = state.ending
+      ? errors().ERR_STREAM_WRITE_AFTER_END()
+      : errors().ERR_STREAM_DESTROYED('write');
     process.nextTick(callback, error);
     fail(stream, error, true);
     return error;
@@ -117,7 +119,9 @@ function written(stream, state, error) {
   state.writelen = 0;
   if (error) {
     noteError(stream, error);
-    return sync ? process.nextTick(writeFailed, stream, error, callback) : writeFailed(stream, error, callback);
+    return sync
+      ? process.nextTick(writeFailed, stream, error, callback)
+      : writeFailed(stream, error, callback);
   }
   if (state.buffered.length > 0) flush(stream, state);
   if (!sync) return afterWrites(stream, state, 1, callback);
@@ -253,7 +257,8 @@ function finish(stream, state) {
   callEndCallbacks(state, null);
   stream.emit('finish');
   const reading = stream._readableState;
-  const isReadingOver = !reading || (reading.autoDestroy && (reading.endEmitted || reading.readable === false));
+  const isReadingOver =
+    !reading || (reading.autoDestroy && (reading.endEmitted || reading.readable === false));
   if (state.autoDestroy && isReadingOver) stream.destroy();
 }
 
@@ -359,7 +364,8 @@ Writable.prototype.pipe = function pipe() {
 
 Object.assign(Writable, {
   WritableState,
-  fromWeb: (stream, options) => require('internal/stream/web').fromWeb(Writable, { writable: stream }, options),
+  fromWeb: (stream, options) =>
+    require('internal/stream/web').fromWeb(Writable, { writable: stream }, options),
   toWeb: (stream) => require('internal/stream/web').writableToWeb(stream),
 });
 

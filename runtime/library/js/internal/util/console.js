@@ -10,7 +10,11 @@ function Console(...args) {
   const { stdout, stderr = stdout, ignoreErrors = true, colorMode = 'auto', groupIndentation = 2 } = options;
   for (const [name, stream] of Object.entries({ stdout, stderr })) {
     if (typeof stream?.write === 'function') continue;
-    throw coded(TypeError, 'ERR_CONSOLE_WRITABLE_STREAM', `Console expects a writable stream instance for ${name}`);
+    throw coded(
+      TypeError,
+      'ERR_CONSOLE_WRITABLE_STREAM',
+      `Console expects a writable stream instance for ${name}`,
+    );
   }
   check.validateOneOf(colorMode, 'colorMode', ['auto', true, false]);
   check.validateInteger(groupIndentation, 'groupIndentation', 0, 1000);
@@ -22,7 +26,8 @@ function Console(...args) {
 }
 
 function forgiving(stream) {
-  const afterWrite = (error) => error && !stream._writableState?.errorEmitted && stream.once('error', () => {});
+  const afterWrite = (error) =>
+    error && !stream._writableState?.errorEmitted && stream.once('error', () => {});
   return { write: (text) => stream.write(text, afterWrite) };
 }
 
@@ -33,6 +38,8 @@ for (const name in native.methods) {
   };
 }
 
-Object.defineProperty(Console, Symbol.hasInstance, { value: (value) => value === console || states.has(value) });
+Object.defineProperty(Console, Symbol.hasInstance, {
+  value: (value) => value === console || states.has(value),
+});
 
 module.exports = { Console };

@@ -8,7 +8,9 @@ const isObject = (value) => typeof value === 'object' && value !== null;
 const isListed = (object, key) => Object.prototype.propertyIsEnumerable.call(object, key);
 const tagOf = (value) => Object.prototype.toString.call(value);
 const bytesOf = (value) =>
-  ArrayBuffer.isView(value) ? new Uint8Array(value.buffer, value.byteOffset, value.byteLength) : new Uint8Array(value);
+  ArrayBuffer.isView(value)
+    ? new Uint8Array(value.buffer, value.byteOffset, value.byteLength)
+    : new Uint8Array(value);
 
 function kindOf(value) {
   const kind = classOf(value);
@@ -53,8 +55,9 @@ class Comparison {
   #properties(kind, actual, expected) {
     const hasItems = kind === 'Array' || kind === 'String' || ArrayBuffer.isView(actual);
     const keysOf = (object) =>
-      (hasItems ? namedKeys(object) : Reflect.ownKeys(object).filter((key) => isListed(object, key)))
-        .filter((key) => this.#mode !== 'loose' || typeof key === 'string');
+      (hasItems ? namedKeys(object) : Reflect.ownKeys(object).filter((key) => isListed(object, key))).filter(
+        (key) => this.#mode !== 'loose' || typeof key === 'string',
+      );
     const keys = keysOf(expected);
     if (!this.#fits(keysOf(actual).length, keys.length)) return false;
     return keys.every((key) => isListed(actual, key) && this.equal(actual[key], expected[key]));
@@ -122,28 +125,29 @@ class Comparison {
     if (this.#mode === 'partial') {
       let next = 0;
       return expected.every((item) => {
-        while (next < actual.length) if (this.equal(actual[next++], item)) return true;
+        while (next < actual.length)
+          if (hasOwn(actual, next++) && this.equal(actual[next - 1], item)) return true;
         return false;
       });
     }
     for (let index = 0; index < expected.length; index++) {
       const item = expected[index];
-      if (item === undefined && !hasOwn(expected, index)) return this.#sparseItems(actual, expected);
+      if (item === undefined && !hasOwn(expected, index)) return this.#properties('Object', actual, expected);
       if (!this.equal(actual[index], item) || (item === undefined && !hasOwn(actual, index))) return false;
     }
     return true;
   }
 
-  #sparseItems(actual, expected) {
-    return this.#properties('Object', actual, expected);
-  }
-
-  /** Keys that both have are paired at once. The rest are searched for, first where they are likeliest to be. */
+  /**
+   * Keys that both have are paired at once. The rest are searched for, first where they are likeliest to be.
+   */
   #entries(actual, expected, isMap) {
     if (!this.#fits(actual.size, expected.size)) return false;
     const sameValue = (key, expectedKey) => !isMap || this.equal(actual.get(key), expected.get(expectedKey));
     const unpaired = new Set(actual.keys());
-    const wanted = [...expected.keys()].filter((key) => !(actual.has(key) && sameValue(key, key) && unpaired.delete(key)));
+    const wanted = [...expected.keys()].filter(
+      (key) => !(actual.has(key) && sameValue(key, key) && unpaired.delete(key)),
+    );
     return wanted.every((key) => {
       for (const candidate of unpaired) {
         if (this.equal(candidate, key) && sameValue(candidate, key)) return unpaired.delete(candidate);

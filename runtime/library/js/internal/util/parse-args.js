@@ -9,9 +9,11 @@ function checkOptions(options) {
     const path = `options.${name}`;
     check.validateObject(option, path);
     const { type, short, multiple, default: usual } = option;
-    if (type !== 'string' && type !== 'boolean') check.invalidType(`${path}.type`, "('string|boolean')", type);
+    if (type !== 'string' && type !== 'boolean')
+      check.invalidType(`${path}.type`, "('string|boolean')", type);
     if (short !== undefined) check.validateString(short, `${path}.short`);
-    if (short?.length > 1 || short === '') check.invalidValue(`${path}.short`, short, 'must be a single character');
+    if (short?.length > 1 || short === '')
+      check.invalidValue(`${path}.short`, short, 'must be a single character');
     if (multiple !== undefined) check.validateBoolean(multiple, `${path}.multiple`);
     if (usual === undefined) continue;
     if (multiple) check.validateArray(usual, `${path}.default`);
@@ -30,7 +32,7 @@ function tokenize(args, options) {
     const inlineValue = value === undefined ? undefined : !takesNext;
     tokens.push({ kind: 'option', name, rawName, index, value, inlineValue });
   }
-  for (let hasTerminator = false; next < args.length; ) {
+  for (let hasTerminator = false; next < args.length;) {
     const index = next++;
     const word = args[index];
     if (hasTerminator || word === '-' || !word.startsWith('-')) {
@@ -60,8 +62,8 @@ function checkUse({ name, rawName, value, inlineValue }, option, allowPositional
   };
   if (!option) {
     const hint =
-      ". To specify a positional argument starting with a '-', place it at the end of the command after '--', " +
-      `as in '-- ${JSON.stringify(rawName)}`;
+      ". To specify a positional argument starting with a '-', place it at the end of the command " +
+      `after '--', as in '-- ${JSON.stringify(rawName)}`;
     refuse('UNKNOWN_OPTION', `Unknown option '${rawName}'${allowPositionals ? hint : ''}`);
   }
   const names = `${option.short ? `-${option.short}, ` : ''}--${name}`;

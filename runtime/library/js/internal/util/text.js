@@ -23,23 +23,35 @@ function codesOf(style) {
     return inspect.colors[style];
   }
   const digits = style.length === 4 ? style.replace(/\w/g, '$&$&') : style;
-  return [`38;2;${digits.match(/\w\w/g).map((pair) => parseInt(pair, 16)).join(';')}`, 39];
+  return [
+    `38;2;${digits
+      .match(/\w\w/g)
+      .map((pair) => parseInt(pair, 16))
+      .join(';')}`,
+    39,
+  ];
 }
 
 function styleText(format, text, { validateStream = true, stream } = {}) {
   check.validateString(text, 'text');
   check.validateBoolean(validateStream, 'options.validateStream');
-  const codes = [format].flat().filter((style) => style !== 'none').map(codesOf);
+  const codes = [format]
+    .flat()
+    .filter((style) => style !== 'none')
+    .map(codesOf);
   if (validateStream && !wantsColors(stream ?? process.stdout)) return text;
   return codes.reduceRight((inner, [start, end]) => {
-    // Where a style within has ended, this one goes on. Bold and dim end together, and do not replace each other.
+    // Where a style within has ended, this one goes on. Bold and dim end together, and do not replace each
+    // other.
     const [opening, closing] = [`\x1b[${start}m`, `\x1b[${end}m`];
-    const again = (match, at) => (at + match.length >= inner.length ? match : (end === 22 ? match : '') + opening);
+    const again = (match, at) =>
+      at + match.length >= inner.length ? match : (end === 22 ? match : '') + opening;
     return opening + inner.replaceAll(closing, again) + closing;
   }, text);
 }
 
-const ASSIGNMENT = /^[ \t]*(?:export[ \t]+)?([^\s#=][^=\n]*)=[ \t]*(?:"([^"]*)"|'([^']*)'|`([^`]*)`|([^#\n]*)).*/gm;
+const ASSIGNMENT =
+  /^[ \t]*(?:export[ \t]+)?([^\s#=][^=\n]*)=[ \t]*(?:"([^"]*)"|'([^']*)'|`([^`]*)`|([^#\n]*)).*/gm;
 
 function parseEnv(content) {
   check.validateString(content, 'content');

@@ -3,7 +3,14 @@
 const { Buffer } = require('node:buffer');
 const native = require('native:zlib');
 
-const FLUSH = { Z_NO_FLUSH: 0, Z_PARTIAL_FLUSH: 1, Z_SYNC_FLUSH: 2, Z_FULL_FLUSH: 3, Z_FINISH: 4, Z_BLOCK: 5 };
+const FLUSH = {
+  Z_NO_FLUSH: 0,
+  Z_PARTIAL_FLUSH: 1,
+  Z_SYNC_FLUSH: 2,
+  Z_FULL_FLUSH: 3,
+  Z_FINISH: 4,
+  Z_BLOCK: 5,
+};
 const CODES = {
   Z_OK: 0,
   Z_STREAM_END: 1,
@@ -40,8 +47,15 @@ class Codec {
 
   #step(input, flush) {
     const { level, windowBits, dictionary, chunkSize } = this.#options;
-    if (this.#framing === 'detect' && input.length > 0) this.#framing = input[0] === GZIP_MAGIC ? 'gzip' : 'zlib';
-    this.#handle ??= native.open(this.#compresses, this.#framing, level < 0 ? 6 : level, windowBits, dictionary);
+    if (this.#framing === 'detect' && input.length > 0)
+      this.#framing = input[0] === GZIP_MAGIC ? 'gzip' : 'zlib';
+    this.#handle ??= native.open(
+      this.#compresses,
+      this.#framing,
+      level < 0 ? 6 : level,
+      windowBits,
+      dictionary,
+    );
     try {
       return native.step(this.#handle, input, flush, chunkSize);
     } catch (error) {
@@ -52,9 +66,10 @@ class Codec {
   /** The pieces of output for `bytes`, each made only when it is asked for. */
   *run(bytes, flush) {
     let input = bytes;
-    for (let isFull = this.#compresses; input.length > 0 || isFull; ) {
+    for (let isFull = this.#compresses; input.length > 0 || isFull;) {
       // Several gzip members in a row are one text.
-      if (this.hasEnded && !this.#compresses && this.#framing === 'gzip' && input[0] === GZIP_MAGIC) this.reset();
+      if (this.hasEnded && !this.#compresses && this.#framing === 'gzip' && input[0] === GZIP_MAGIC)
+        this.reset();
       if (this.hasEnded) {
         this.hasExcess ||= input.length > 0;
         return;

@@ -15,7 +15,8 @@ const KINDS = {
 function inRange(value, name, min, max, usual) {
   if (value === undefined || Number.isNaN(value)) return usual;
   check.validateNumber(value, name);
-  if (value < min || value > max) check.outOfRange(name, `>= ${min}${max < Infinity ? ` and <= ${max}` : ''}`, value);
+  if (value < min || value > max)
+    check.outOfRange(name, `>= ${min}${max < Infinity ? ` and <= ${max}` : ''}`, value);
   return Math.trunc(value);
 }
 

@@ -9,7 +9,8 @@ const isSame = (left, right) => left.toLowerCase() === right.toLowerCase();
 
 function split(path) {
   const [root, server, share, drive = '', slash] = ROOT.exec(path);
-  if (server === '.' || server === '?') return { device: `\\\\${server}`, isRooted: true, rest: path.slice(4) };
+  if (server === '.' || server === '?')
+    return { device: `\\\\${server}`, isRooted: true, rest: path.slice(4) };
   const device = server ? `\\\\${server}\\${share}` : drive;
   return { device, isRooted: Boolean(server || slash), rest: path.slice(root.length) };
 }

@@ -1,8 +1,12 @@
 const { classOf } = require('native:util');
 
-const oneOf = (...classes) => (value) => classes.includes(classOf(value));
+const oneOf =
+  (...classes) =>
+  (value) =>
+    classes.includes(classOf(value));
 
-const ELEMENTS = 'Int8 Uint8 Uint8Clamped Int16 Uint16 Int32 Uint32 Float16 Float32 Float64 BigInt64 BigUint64';
+const ELEMENTS =
+  'Int8 Uint8 Uint8Clamped Int16 Uint16 Int32 Uint32 Float16 Float32 Float64 BigInt64 BigUint64';
 const NAMED = 'ArrayBuffer DataView Date Map Promise Proxy RegExp Set SharedArrayBuffer WeakMap WeakSet';
 const BOXES = ['Arguments', 'BigInt', 'Boolean', 'Generator', 'Number', 'String', 'Symbol'];
 
@@ -21,7 +25,8 @@ Object.assign(exports, {
   isCryptoKey: (value) => isTagged(value, 'CryptoKey') && require('web/crypto/key').isCryptoKey(value),
   isExternal: oneOf(),
   isGeneratorFunction: oneOf('GeneratorFunction', 'AsyncGeneratorFunction'),
-  isKeyObject: (value) => isTagged(value, 'KeyObject') && require('internal/crypto/key-object').isKeyObject(value),
+  isKeyObject: (value) =>
+    isTagged(value, 'KeyObject') && require('internal/crypto/key-object').isKeyObject(value),
   isMapIterator: oneOf('Map Iterator'),
   isModuleNamespaceObject: oneOf('Module'),
   isNativeError: oneOf('Error'),

@@ -1,0 +1,111 @@
+//! The primitives under `node:crypto` and Web Crypto. Those check the arguments; here a bad one is only
+//! refused.
+
+mod cipher;
+mod curves;
+mod derive;
+mod digest;
+mod keys;
+mod rsa;
+
+use std::sync::mpsc;
+use std::time::Duration;
+
+use gbc_core::members::*;
+use gbc_core::*;
+use gbc_host::bytes::ByteView;
+use subtle::ConstantTimeEq;
+
+use crate::buffer::{new_buffer, with_bytes};
+
+pub static BINDING: Blueprint = Blueprint::object(&[
+    &[method("random", 1, random), method("equal", 2, equal)],
+    digest::METHODS,
+    derive::METHODS,
+    cipher::METHODS,
+    keys::METHODS,
+]);
+
+/// Why an operation failed.
+struct Failure(String);
+
+impl<E: std::error::Error> From<E> for Failure {
+    fn from(error: E) -> Self {
+        Self(error.to_string())
+    }
+}
+
+impl Failure {
+    fn new(message: &str) -> Self {
+        Self(message.into())
+    }
+
+    fn throw(self, vm: &Vm) -> Thrown {
+        gbc_host::errors::coded(vm, ErrorKind::Error, "ERR_CRYPTO_OPERATION_FAILED", self.0)
+    }
+}
+
+type Outcome<T = Vec<u8>> = Result<T, Failure>;
+
+fn bytes(vm: &Vm, args: Args, index: usize) -> Completion<Vec<u8>> {
+    ByteView::of(vm, args.get(index)).map(ByteView::to_vec)
+}
+
+fn text(vm: &Vm, args: Args, index: usize) -> Completion<String> {
+    Ok(args.get(index).to_string(vm)?.to_string())
+}
+
+fn deliver(vm: &Vm, outcome: Outcome) -> Completion {
+    new_buffer(vm, &outcome.map_err(|failure| failure.throw(vm))?)
+}
+
+fn new_handle<T: ObjectData>(vm: &Vm, data: T) -> Value {
+    vm.new_data(vm.intrinsic(Intrinsic::ObjectPrototype), data).into()
+}
+
+fn handle<T: ObjectData>(vm: &Vm, value: Value) -> Completion<Data<T>> {
+    value.data().ok_or_else(|| vm.not_a("handle of the right kind", value))
+}
+
+/// Does slow work on another thread. It gives a promise if `is_async`; if not it waits, but heeds the time
+/// limit.
+fn run_slowly<T: Send + 'static>(
+    vm: &Vm,
+    is_async: Value,
+    work: impl FnOnce() -> T + Send + 'static,
+    settle: fn(&Vm, T) -> Completion,
+) -> Completion {
+    let work: Box<dyn FnOnce() -> T + Send> = Box::new(work);
+    if is_async.to_boolean() {
+        return gbc_host::task::spawn_blocking(vm, work, settle);
+    }
+    let (sender, receiver) = mpsc::channel();
+    std::thread::Builder::new()
+        .spawn(move || sender.send(work()))
+        .map_err(|error| Failure::from(error).throw(vm))?;
+    loop {
+        match receiver.recv_timeout(Duration::from_millis(10)) {
+            Ok(result) => return settle(vm, result),
+            Err(mpsc::RecvTimeoutError::Timeout) => vm.poll()?,
+            Err(error) => return Err(Failure::from(error).throw(vm)),
+        }
+    }
+}
+
+/// `random(view)` fills it from the operating system.
+fn random(vm: &Vm, _: Value, args: Args) -> Completion {
+    let (view, mut piece) = (ByteView::of(vm, args.get(0))?, [0; 4096]);
+    for start in (0..view.len()).step_by(piece.len()) {
+        vm.poll()?;
+        let room = view.slice(start..start + piece.len());
+        getrandom::fill(&mut piece[..room.len()]).map_err(|error| Failure::from(error).throw(vm))?;
+        room.write(&piece);
+    }
+    Ok(args.get(0))
+}
+
+/// In a time that depends only on the lengths.
+fn equal(vm: &Vm, _: Value, args: Args) -> Completion {
+    let (left, right) = (ByteView::of(vm, args.get(0))?, ByteView::of(vm, args.get(1))?);
+    Ok(with_bytes(left, |left| with_bytes(right, |right| bool::from(left.ct_eq(right)))).into())
+}
