@@ -20,7 +20,8 @@ pub struct Arguments {
 
 pub fn execute(arguments: Arguments) -> Result<(), Failure> {
     let words = arguments.program[1..].iter().map(|argument| argument.to_string_lossy());
-    let engine = arguments.engine.builder().and_then(|it| it.arguments(words).build()).map_err(setup_failure)?;
+    let engine =
+        arguments.engine.builder().and_then(|it| it.arguments(words).build()).map_err(setup_failure)?;
     let file = &arguments.program[0];
     let result = if file == "-" { run_standard_input(&engine) } else { engine.run_file(file) };
     // The process is about to end, which frees the heap at no cost.

@@ -13,10 +13,11 @@ use super::report::{self, Failure};
 /// So that a runaway handler meets the engine's limit before the system's.
 const DEFAULT_MAX_MEMORY: usize = 1 << 30;
 const BACKLOG: i32 = 4096;
+const TIMEOUT_HELP: &str = "Replace a worker that runs this long without a pause [default: 10000]";
+const MEMORY_HELP: &str = "Replace a worker that keeps more memory than this [default: 1G]";
 
 #[derive(clap::Args)]
-#[command(mut_arg("timeout", |it| it.help("Replace a worker that runs this long without a pause [default: 10000]")))]
-#[command(mut_arg("max_memory", |it| it.help("Replace a worker that keeps more memory than this [default: 1G]")))]
+#[command(mut_arg("timeout", |it| it.help(TIMEOUT_HELP)), mut_arg("max_memory", |it| it.help(MEMORY_HELP)))]
 pub struct Arguments {
     /// A source file or a .gbc artifact whose default export has a fetch method
     file: String,
@@ -30,7 +31,8 @@ pub struct Arguments {
     #[arg(long, default_value = "8000", value_name = "N")]
     port: u16,
     /// How many threads answer requests, each with its own copy of the program's state
-    #[arg(long, default_value = "1", value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    #[arg(long, default_value = "1", value_name = "N")]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=1024))]
     workers: u16,
     /// Refuse a request whose line and headers are larger, at least 8K [default: 64K]
     #[arg(long, value_name = "SIZE", value_parser = parse_header_size)]
@@ -104,7 +106,9 @@ fn log(event: ServeEvent, address: SocketAddr) {
             report::error(format_args!("replacing a worker after an uncaught {error}"))
         }
         ServeEvent::Replacing(error) => report::error(format_args!("replacing a worker: {error}")),
-        ServeEvent::CannotAccept(error) => report::warning(format_args!("cannot accept a connection: {error}")),
+        ServeEvent::CannotAccept(error) => {
+            report::warning(format_args!("cannot accept a connection: {error}"))
+        }
         ServeEvent::Abandoning => report::warning("stopping with requests unanswered"),
     }
 }

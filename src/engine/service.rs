@@ -9,7 +9,8 @@ use gbc_web::server::Handler;
 use super::Engine;
 use crate::{Module, Result, Value};
 
-/// An engine with a linked main module whose default export has a `fetch` method, for [`serve`](crate::serve).
+/// An engine with a linked main module whose default export has a `fetch` method, for
+/// [`serve`](crate::serve).
 ///
 /// The engine needs [`Builder::server_runtime`](crate::Builder::server_runtime), and no timeout.
 pub struct Service {

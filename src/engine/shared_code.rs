@@ -24,7 +24,9 @@ impl SharedCode {
             let mut compiled = self.compiled.lock().unwrap_or_else(PoisonError::into_inner);
             match compiled.get(&source) {
                 Some(code) => Ok(code.clone()),
-                None => compile(text, address, goal).inspect(|code| drop(compiled.insert(source, code.clone()))),
+                None => {
+                    compile(text, address, goal).inspect(|code| drop(compiled.insert(source, code.clone())))
+                }
             }
         })
     }

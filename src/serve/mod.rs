@@ -1,4 +1,5 @@
-//! The HTTP server. The calling thread accepts connections and watches the workers, each of which has an engine.
+//! The HTTP server. The calling thread accepts connections and watches the workers, each of which has an
+//! engine.
 
 mod worker;
 
@@ -36,7 +37,11 @@ impl Default for ServeOptions {
     fn default() -> Self {
         Self {
             workers: NonZeroUsize::MIN,
-            limits: RequestLimits { header_size: 64 << 10, body_size: 64 << 20, idle_time: Duration::from_secs(75) },
+            limits: RequestLimits {
+                header_size: 64 << 10,
+                body_size: 64 << 20,
+                idle_time: Duration::from_secs(75),
+            },
             stall_time: Duration::from_secs(10),
             drain_time: Duration::from_secs(25),
         }
@@ -58,8 +63,8 @@ pub enum ServeEvent<'a> {
 
 /// Answers the connections of `listener` until SIGTERM or SIGINT, and then until the open requests are done.
 ///
-/// Each worker calls `load` on its own thread, and again when its engine has to be replaced. It fails if a first
-/// engine does not start, or a script calls `process.exit`.
+/// Each worker calls `load` on its own thread, and again when its engine has to be replaced. It fails if a
+/// first engine does not start, or a script calls `process.exit`.
 pub fn serve(
     listener: TcpListener,
     options: ServeOptions,
@@ -125,7 +130,8 @@ impl Server {
             self.is_paused = false;
             self.workers.iter_mut().for_each(|worker| worker.watch(self.application.options.stall_time));
         }
-        let mut is_over = self.drain_start.is_some_and(|it| it.elapsed() >= self.application.options.drain_time);
+        let mut is_over =
+            self.drain_start.is_some_and(|it| it.elapsed() >= self.application.options.drain_time);
         while self.signals.iter_mut().any(|signal| signal.poll_recv(context).is_ready()) {
             if self.starting > 0 {
                 return Poll::Ready(Ok(()));

@@ -1,7 +1,11 @@
 // Fetches from two copies of service.mjs, whose addresses are the arguments.
 const [home, away] = process.argv.slice(2).map((address) => `http://${address}`);
 const json = async (path, init) => (await fetch(home + path, init)).json();
-const failure = (promise) => promise.then(() => 'no failure', (error) => `${error.name}: ${error.message}`);
+const failure = (promise) =>
+  promise.then(
+    () => 'no failure',
+    (error) => `${error.name}: ${error.message}`,
+  );
 const redirect = (status, to) => `/redirect?${new URLSearchParams({ status, to })}`;
 async function until(event) {
   while (!(await json('/state')).events.includes(event));
@@ -20,7 +24,10 @@ console.log('reuses connections', ports.size < 5);
 
 const sent = { method: 'POST', body: 'é', headers: { authorization: 'a' } };
 for (const path of [
-  '/describe', redirect(302, '/describe'), redirect(303, '/describe'), redirect(307, '/describe'),
+  '/describe',
+  redirect(302, '/describe'),
+  redirect(303, '/describe'),
+  redirect(307, '/describe'),
   redirect(308, `${away}/describe`),
 ]) {
   const response = await fetch(home + path, sent);

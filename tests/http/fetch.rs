@@ -20,7 +20,9 @@ fn run(options: &str) -> Command {
 }
 
 fn outcome(options: &str, url: &str) -> String {
-    let source = "fetch(process.argv[2]).then((it) => it.status, (it) => it.cause?.code ?? it.message).then(console.log)";
+    let source = "fetch(process.argv[2])
+        .then((response) => response.status, (error) => error.cause?.code ?? error.message)
+        .then(console.log)";
     printed(run(options).args(["-", url]), source)
 }
 
@@ -30,7 +32,10 @@ fn it_behaves_as_in_node() {
     for options in ["--allow-net", "--allow-net --tier=jit --gc-stress"] {
         let (home, away) = (Server::start(""), Server::start(""));
         let client = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/http/client.mjs");
-        assert_eq!(printed(run(options).args([client, &home.address, &away.address]), ""), include_str!("client.out"));
+        assert_eq!(
+            printed(run(options).args([client, &home.address, &away.address]), ""),
+            include_str!("client.out")
+        );
     }
 }
 
@@ -52,4 +57,15 @@ fn a_refused_connection_has_its_code() {
     socket.bind(&std::net::SocketAddr::from(([127, 0, 0, 1], 0)).into()).unwrap();
     let address = socket.local_addr().unwrap().as_socket().unwrap();
     assert_eq!(outcome("--allow-net", &format!("http://{address}/")), "ECONNREFUSED\n");
+}
+
+#[test]
+fn a_certificate_must_be_trusted_and_name_the_host() {
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/http");
+    for (trusted, expected) in
+        [("", "refused refused 200 refused\n"), ("loopback.pem", "200 refused 200 200\n")]
+    {
+        let mut command = run("--allow-net --allow-read secure.mjs loopback.pem");
+        assert_eq!(printed(command.current_dir(&folder).env("NODE_EXTRA_CA_CERTS", trusted), ""), expected);
+    }
 }

@@ -38,7 +38,9 @@ fn sigterm_lets_open_requests_finish() {
     let server = Server::start("");
     let (mut idle, mut upload) = (server.connect(), server.connect());
     idle.get("/hello");
-    upload.ask("POST /size", "Content-Length: 1\r\nExpect: 100-continue\r\n").read_through("Continue\r\n\r\n");
+    upload
+        .ask("POST /size", "Content-Length: 1\r\nExpect: 100-continue\r\n")
+        .read_through("Continue\r\n\r\n");
     server.terminate();
     eventually(|| TcpStream::connect(&server.address).is_err());
     assert_eq!(idle.rest(), "");
@@ -68,9 +70,17 @@ fn process_exit_ends_the_server() {
 #[test]
 fn an_artifact_and_commonjs_can_be_served() {
     let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("old.cjs"), "module.exports = { fetch: () => new Response('héllo') };").unwrap();
+    fs::write(folder.path().join("old.cjs"), "module.exports = { fetch: () => new Response('héllo') };")
+        .unwrap();
     let artifact = folder.path().join("service.gbc");
-    assert!(command("bundle").args(["--no-config", SERVICE, "--output"]).arg(artifact).status().unwrap().success());
+    assert!(
+        command("bundle")
+            .args(["--no-config", SERVICE, "--output"])
+            .arg(artifact)
+            .status()
+            .unwrap()
+            .success()
+    );
     for file in ["service.gbc", "old.cjs"] {
         let server = Server::spawn(command("serve").current_dir(&folder).args([file, "--workers=2"]));
         assert_eq!(server.get("/hello").body, "héllo");
@@ -80,7 +90,9 @@ fn an_artifact_and_commonjs_can_be_served() {
 #[test]
 fn a_module_that_cannot_serve_is_an_error() {
     let folder = tempfile::tempdir().unwrap();
-    for (source, cause) in [("export default {}", "fetch method"), ("throw 'early'", "early"), ("(", "SyntaxError")] {
+    for (source, cause) in
+        [("export default {}", "fetch method"), ("throw 'early'", "early"), ("(", "SyntaxError")]
+    {
         fs::write(folder.path().join("main.mjs"), source).unwrap();
         let output = command("serve").current_dir(&folder).args(["main.mjs", "--port=0"]).output().unwrap();
         assert_eq!(output.status.code(), Some(1));

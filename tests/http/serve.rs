@@ -28,7 +28,10 @@ fn the_handler_sees_the_request() {
     let headers = "X: 1\r\nx: 2\r\nCookie: a\r\nCookie: b\r\nContent-Length: 2\r\n";
     let seen = server.connect().ask("PUT /a/../describe?q='é", headers).send("é").response().json();
     assert_eq!(seen["url"], "http://test/describe?q=%27%C3%A9");
-    assert_eq!(seen["headers"], json!({ "host": "test", "x": "1, 2", "cookie": "a; b", "content-length": "2" }));
+    assert_eq!(
+        seen["headers"],
+        json!({ "host": "test", "x": "1, 2", "cookie": "a; b", "content-length": "2" })
+    );
     assert_eq!([&seen["method"], &seen["body"], &seen["peer"]["hostname"]], ["PUT", "é", "127.0.0.1"]);
     let old = server.connect().send("GET /describe HTTP/1.0\r\n\r\n").response().json();
     assert_eq!(old["url"], format!("http://{}/describe", server.address));
@@ -38,7 +41,10 @@ fn the_handler_sees_the_request() {
 fn a_request_without_one_valid_host_is_refused() {
     let server = Server::start("");
     for host in ["", "Host:\r\n", "Host: a/state?\r\n", "Host: a:99999\r\n", "Host: a\r\nHost: b\r\n"] {
-        assert_eq!(server.connect().send(&format!("GET /hello HTTP/1.1\r\n{host}\r\n")).response().status, 400);
+        assert_eq!(
+            server.connect().send(&format!("GET /hello HTTP/1.1\r\n{host}\r\n")).response().status,
+            400
+        );
     }
     assert_eq!(server.connect().send("nonsense\r\n\r\n").response().status, 400);
 }
@@ -46,7 +52,10 @@ fn a_request_without_one_valid_host_is_refused() {
 #[test]
 fn the_server_decides_the_framing() {
     let response = Server::start("").get("/headers");
-    assert!(response.head.starts_with("HTTP/1.1 299 Odd\r\nset-cookie: a\r\nset-cookie: b\r\n"), "{response:?}");
+    assert!(
+        response.head.starts_with("HTTP/1.1 299 Odd\r\nset-cookie: a\r\nset-cookie: b\r\n"),
+        "{response:?}"
+    );
     assert!(response.head.contains("content-length: 3\r\n") && !response.head.contains("transfer-encoding"));
 }
 
@@ -105,10 +114,12 @@ fn a_client_that_leaves_aborts_the_signal() {
 fn large_heads_and_bodies_are_refused() {
     let server = Server::start("--max-header-size=8K --max-body-size=32K");
     let filler = |size| "x".repeat(size);
-    let with_header = |size| server.connect().ask("GET /hello", &format!("X: {}\r\n", filler(size))).response();
+    let with_header =
+        |size| server.connect().ask("GET /hello", &format!("X: {}\r\n", filler(size))).response();
     assert_eq!([with_header(8000).status, with_header(20000).status], [200, 431]);
     for (size, status) in [(32768, 200), (32769, 413)] {
-        let (length, chunks) = (format!("Content-Length: {size}\r\n"), format!("{size:x}\r\n{}\r\n0\r\n\r\n", filler(size)));
+        let (length, chunks) =
+            (format!("Content-Length: {size}\r\n"), format!("{size:x}\r\n{}\r\n0\r\n\r\n", filler(size)));
         assert_eq!(server.connect().ask("POST /size", &length).send(&filler(size)).response().status, status);
         assert_eq!(server.connect().ask("POST /size", CHUNKED).send(&chunks).response().status, status);
     }
@@ -117,7 +128,8 @@ fn large_heads_and_bodies_are_refused() {
 #[test]
 fn a_client_may_not_keep_the_server_waiting_but_a_handler_may_wait() {
     let server = Server::start("--idle-timeout=1000");
-    let [mut patient, mut silent, mut slow_head, mut slow_body, mut slow_stream] = [(); 5].map(|()| server.connect());
+    let [mut patient, mut silent, mut slow_head, mut slow_body, mut slow_stream] =
+        [(); 5].map(|()| server.connect());
     patient.ask("GET /wait", "");
     slow_head.send("GET /hello HTTP/1.1\r\n");
     slow_body.ask("POST /size", "Content-Length: 2\r\n").send("a");

@@ -16,31 +16,44 @@ const routes = {
   echo: (request) => new Response(request.body),
   size: async (request) => new Response((await request.bytes()).length),
   form: async (request) => new Response((await request.formData()).get('file')),
-  headers: () => new Response('abc', {
-    status: 299,
-    statusText: 'Odd',
-    headers: [['set-cookie', 'a'], ['set-cookie', 'b'], ['content-length', '9'], ['transfer-encoding', 'x']],
-  }),
+  headers: () =>
+    new Response('abc', {
+      status: 299,
+      statusText: 'Odd',
+      headers: [
+        ['set-cookie', 'a'],
+        ['set-cookie', 'b'],
+        ['content-length', '9'],
+        ['transfer-encoding', 'x'],
+      ],
+    }),
   reflect: (_, __, query) => new Response('', { headers: { x: query.get('x') } }),
-  redirect: (_, __, query) => new Response(null, {
-    status: query.get('status') ?? 302,
-    headers: { location: query.get('to') ?? '' },
-  }),
-  gzip: () => new Response(new Blob(['zip'.repeat(3)]).stream().pipeThrough(new CompressionStream('gzip')), {
-    headers: { 'content-encoding': 'gzip' },
-  }),
-  endless: () => new Response(new ReadableStream({
-    pull(controller) {
-      state.pulls++;
-      controller.enqueue(new Uint8Array(1 << 20));
-    },
-    cancel: () => state.events.push('cancelled'),
-  })),
-  broken: () => new Response(ReadableStream.from(async function* () {
-    yield bytes('start');
-    await new Promise((resolve) => setTimeout(resolve, 20));
-    throw new Error('secret');
-  }())),
+  redirect: (_, __, query) =>
+    new Response(null, { status: query.get('status') ?? 302, headers: { location: query.get('to') ?? '' } }),
+  gzip: () =>
+    new Response(new Blob(['zip'.repeat(3)]).stream().pipeThrough(new CompressionStream('gzip')), {
+      headers: { 'content-encoding': 'gzip' },
+    }),
+  endless: () =>
+    new Response(
+      new ReadableStream({
+        pull(controller) {
+          state.pulls++;
+          controller.enqueue(new Uint8Array(1 << 20));
+        },
+        cancel: () => state.events.push('cancelled'),
+      }),
+    ),
+  broken: () =>
+    new Response(
+      ReadableStream.from(
+        (async function* () {
+          yield bytes('start');
+          await new Promise((resolve) => setTimeout(resolve, 20));
+          throw new Error('secret');
+        })(),
+      ),
+    ),
   wait(request) {
     state.events.push('waiting');
     request.signal.onabort = () => state.events.push('aborted');
@@ -63,7 +76,7 @@ const routes = {
     for (;;) await null;
   },
   hoard() {
-    for (const kept = []; ; ) kept.push(new Array(10000).fill(0));
+    for (const kept = []; ;) kept.push(new Array(10000).fill(0));
   },
   exit: () => process.exit(7),
 };

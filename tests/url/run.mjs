@@ -4,7 +4,17 @@
 import { readFileSync } from 'node:fs';
 
 const PARTS = [
-  'href', 'origin', 'protocol', 'username', 'password', 'host', 'hostname', 'port', 'pathname', 'search', 'hash',
+  'href',
+  'origin',
+  'protocol',
+  'username',
+  'password',
+  'host',
+  'hostname',
+  'port',
+  'pathname',
+  'search',
+  'hash',
   'searchParams',
 ];
 const read = (name) => JSON.parse(readFileSync(`${process.argv[2]}/${name}`, 'utf8'));
@@ -20,10 +30,12 @@ const parsing = read('urltestdata.json')
   .map((test) => [[test.input, test.base], difference(URL.parse(test.input, test.base ?? undefined), test)]);
 const setting = Object.entries(read('setters_tests.json'))
   .filter(([part]) => part !== 'comment')
-  .flatMap(([part, tests]) => tests.map(({ href, new_value: value, expected }) => [
-    [href, part, value],
-    difference(Object.assign(new URL(href), { [part]: value }), expected),
-  ]));
+  .flatMap(([part, tests]) =>
+    tests.map(({ href, new_value: value, expected }) => [
+      [href, part, value],
+      difference(Object.assign(new URL(href), { [part]: value }), expected),
+    ]),
+  );
 
 for (const [name, results] of Object.entries({ parsing, setting })) {
   const failures = results.filter(([, problem]) => problem);

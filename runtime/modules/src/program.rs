@@ -109,9 +109,12 @@ impl Program {
         Ok(Value::UNDEFINED)
     }
 
-    /// The namespace of its module, and undefined for a script.
+    /// The namespace of its module. For a CommonJS entry or a script, what [`Self::result`] gives.
     pub fn exports(&self, vm: &Vm) -> Value {
-        self.module.map(|module| namespace(vm, module, false)).unwrap_or_default()
+        match (self.entry, self.module) {
+            (Some(unit), _) if unit.module.goal() != Goal::Module => unit.completion.get(),
+            (_, module) => module.map(|module| namespace(vm, module, false)).unwrap_or_default(),
+        }
     }
 
     /// The namespace of an import. For an entry, the value of its last expression statement or `module.exports`.

@@ -29,8 +29,15 @@ function pathToFileURL(path) {
 function urlToHttpOptions(url) {
   const { protocol, hostname, hash, search, pathname, href, port, username, password } = url;
   const options = {
-    __proto__: null, ...url, protocol, hostname: hostname.replace(/^\[|\]$/g, ''), hash, search, pathname,
-    path: `${pathname}${search}`, href,
+    __proto__: null,
+    ...url,
+    protocol,
+    hostname: hostname.replace(/^\[|\]$/g, ''),
+    hash,
+    search,
+    pathname,
+    path: `${pathname}${search}`,
+    href,
   };
   if (port !== '') options.port = Number(port);
   if (username || password) options.auth = `${decodeURIComponent(username)}:${decodeURIComponent(password)}`;
@@ -45,13 +52,27 @@ function format(given, { auth = true, fragment = true, search = true, unicode = 
   if (!search) url.search = '';
   if (!unicode || !url.hostname) return url.href;
   const start = url.href.indexOf(url.username || url.password ? '@' : '//');
-  return url.href.slice(0, start) + url.href.slice(start).replace(url.hostname, () => toUnicode(url.hostname));
+  return (
+    url.href.slice(0, start) + url.href.slice(start).replace(url.hostname, () => toUnicode(url.hostname))
+  );
 }
 
 module.exports = {
-  get Url() { return legacy().Url; },
+  get Url() {
+    return legacy().Url;
+  },
+  get URLPattern() {
+    return require('web/url-pattern').URLPattern;
+  },
   parse: (...args) => legacy().parse(...args),
   resolve: (from, to) => legacy().resolve(from, to).href,
   resolveObject: (from, to) => legacy().resolve(from, to),
-  format, URL, URLSearchParams, domainToASCII, domainToUnicode, pathToFileURL, fileURLToPath, urlToHttpOptions,
+  format,
+  URL,
+  URLSearchParams,
+  domainToASCII,
+  domainToUnicode,
+  pathToFileURL,
+  fileURLToPath,
+  urlToHttpOptions,
 };

@@ -59,7 +59,11 @@ function abort(signal, reason = exception('This operation was aborted', 'AbortEr
 
 class AbortSignal extends EventTarget {
   #state = {
-    aborted: false, reason: undefined, steps: undefined, dependents: undefined, sources: undefined,
+    aborted: false,
+    reason: undefined,
+    steps: undefined,
+    dependents: undefined,
+    sources: undefined,
     reference: undefined,
   };
 
@@ -103,8 +107,12 @@ class AbortSignal extends EventTarget {
     return signal;
   }
 
-  get aborted() { return this.#state.aborted; }
-  get reason() { return this.#state.reason; }
+  get aborted() {
+    return this.#state.aborted;
+  }
+  get reason() {
+    return this.#state.reason;
+  }
 
   throwIfAborted() {
     if (this.#state.aborted) throw this.#state.reason;
@@ -126,7 +134,9 @@ defineHandler(AbortSignal.prototype, 'abort');
 class AbortController {
   #signal = new AbortSignal(INTERNAL);
 
-  get signal() { return this.#signal; }
+  get signal() {
+    return this.#signal;
+  }
 
   abort(reason = undefined) {
     abort(this.#signal, reason);

@@ -2,7 +2,16 @@
 
 const { decodeUtf8, encodeUtf8 } = require('native:encoding');
 const {
-  INTERNAL, choice, concatenate, dictionary, expose, invalidType, isObject, required, viewOf, wellFormed,
+  INTERNAL,
+  choice,
+  concatenate,
+  dictionary,
+  expose,
+  invalidType,
+  isObject,
+  required,
+  viewOf,
+  wellFormed,
 } = require('web/idl');
 
 const CHUNK = 65536;
@@ -12,10 +21,11 @@ let bytesOf;
 
 const mediaType = (type) => (/^[ -~]*$/.test(type) ? type.toLowerCase() : '');
 
-/** The state of a stream of copies of `bytes`. */
-function sourceOfBytes(bytes) {
+/** The state of a stream of copies of the bytes that `get` gives at the first read. */
+function sourceOfBytes(get) {
+  let bytes;
   let offset = 0;
-  const next = () => (offset < bytes.length ? bytes.slice(offset, (offset += CHUNK)) : undefined);
+  const next = () => (offset < (bytes ??= get()).length ? bytes.slice(offset, (offset += CHUNK)) : undefined);
   return require('web/streams/bytes').chunkSource(next);
 }
 
@@ -42,19 +52,29 @@ class Blob {
     bytesOf = (blob) => (isObject(blob) && #bytes in blob ? blob.#bytes : undefined);
   }
 
-  get size() { return this.#bytes.length; }
-  get type() { return this.#type; }
+  get size() {
+    return this.#bytes.length;
+  }
+  get type() {
+    return this.#type;
+  }
 
   slice(start = undefined, end = undefined, type = '') {
     return blobOf(this.#bytes.subarray(start, end), `${type}`);
   }
 
-  async arrayBuffer() { return this.#bytes.slice().buffer; }
-  async bytes() { return this.#bytes.slice(); }
-  async text() { return decodeUtf8(this.#bytes); }
+  async arrayBuffer() {
+    return this.#bytes.slice().buffer;
+  }
+  async bytes() {
+    return this.#bytes.slice();
+  }
+  async text() {
+    return decodeUtf8(this.#bytes);
+  }
 
   stream() {
-    return require('web/streams/readable').streamOf(sourceOfBytes(this.#bytes));
+    return require('web/streams/readable').streamOf(sourceOfBytes(() => this.#bytes));
   }
 }
 expose(Blob, ['size', 'type']);
@@ -74,8 +94,12 @@ class File extends Blob {
     this.#lastModified = Math.trunc(lastModified) || 0;
   }
 
-  get name() { return this.#name; }
-  get lastModified() { return this.#lastModified; }
+  get name() {
+    return this.#name;
+  }
+  get lastModified() {
+    return this.#lastModified;
+  }
 }
 expose(File, ['size', 'type', 'name', 'lastModified']);
 

@@ -4,7 +4,9 @@ const native = require('native:encoding');
 const { coded, dictionary, expose, invalidType, printAs } = require('web/idl');
 
 class TextEncoder {
-  get encoding() { return 'utf-8'; }
+  get encoding() {
+    return 'utf-8';
+  }
 
   encode(input = '') {
     return native.encodeUtf8(`${input}`);
@@ -12,7 +14,8 @@ class TextEncoder {
 
   encodeInto(source, destination) {
     if (typeof source !== 'string') throw invalidType('src', 'of type string');
-    if (destination?.[Symbol.toStringTag] !== 'Uint8Array') throw invalidType('dest', 'an instance of Uint8Array');
+    if (destination?.[Symbol.toStringTag] !== 'Uint8Array')
+      throw invalidType('dest', 'an instance of Uint8Array');
     return native.encodeInto(source, destination);
   }
 }
@@ -36,9 +39,15 @@ class TextDecoder {
     this.#ignoreBOM = !!ignoreBOM;
   }
 
-  get encoding() { return this.#encoding; }
-  get fatal() { return this.#fatal; }
-  get ignoreBOM() { return this.#ignoreBOM; }
+  get encoding() {
+    return this.#encoding;
+  }
+  get fatal() {
+    return this.#fatal;
+  }
+  get ignoreBOM() {
+    return this.#ignoreBOM;
+  }
 
   decode(input = new Uint8Array(), options = undefined) {
     const { stream } = dictionary(options, 'options');

@@ -12,9 +12,18 @@ class Event {
     required(arguments.length, 'type');
     const { bubbles, cancelable, composed } = dictionary(options, 'options');
     this.#state = {
-      type: `${type}`, bubbles: !!bubbles, cancelable: !!cancelable, composed: !!composed,
-      timeStamp: performance.now(), target: null, isDispatching: false, isTrusted: false,
-      isCanceled: false, isStopped: false, skipsRest: false, isPassive: false,
+      type: `${type}`,
+      bubbles: !!bubbles,
+      cancelable: !!cancelable,
+      composed: !!composed,
+      timeStamp: performance.now(),
+      target: null,
+      isDispatching: false,
+      isTrusted: false,
+      isCanceled: false,
+      isStopped: false,
+      skipsRest: false,
+      isPassive: false,
     };
   }
 
@@ -22,21 +31,51 @@ class Event {
     stateOf = (event) => (isObject(event) && #state in event ? event.#state : undefined);
   }
 
-  get type() { return this.#state.type; }
-  get target() { return this.#state.target; }
-  get srcElement() { return this.#state.target; }
-  get currentTarget() { return this.#state.isDispatching ? this.#state.target : null; }
-  get eventPhase() { return this.#state.isDispatching ? Event.AT_TARGET : Event.NONE; }
-  get bubbles() { return this.#state.bubbles; }
-  get cancelable() { return this.#state.cancelable; }
-  get composed() { return this.#state.composed; }
-  get isTrusted() { return this.#state.isTrusted; }
-  get timeStamp() { return this.#state.timeStamp; }
-  get defaultPrevented() { return this.#state.isCanceled; }
-  get returnValue() { return !this.#state.isCanceled; }
-  set returnValue(value) { if (!value) this.preventDefault(); }
-  get cancelBubble() { return this.#state.isStopped; }
-  set cancelBubble(value) { if (value) this.#state.isStopped = true; }
+  get type() {
+    return this.#state.type;
+  }
+  get target() {
+    return this.#state.target;
+  }
+  get srcElement() {
+    return this.#state.target;
+  }
+  get currentTarget() {
+    return this.#state.isDispatching ? this.#state.target : null;
+  }
+  get eventPhase() {
+    return this.#state.isDispatching ? Event.AT_TARGET : Event.NONE;
+  }
+  get bubbles() {
+    return this.#state.bubbles;
+  }
+  get cancelable() {
+    return this.#state.cancelable;
+  }
+  get composed() {
+    return this.#state.composed;
+  }
+  get isTrusted() {
+    return this.#state.isTrusted;
+  }
+  get timeStamp() {
+    return this.#state.timeStamp;
+  }
+  get defaultPrevented() {
+    return this.#state.isCanceled;
+  }
+  get returnValue() {
+    return !this.#state.isCanceled;
+  }
+  set returnValue(value) {
+    if (!value) this.preventDefault();
+  }
+  get cancelBubble() {
+    return this.#state.isStopped;
+  }
+  set cancelBubble(value) {
+    if (value) this.#state.isStopped = true;
+  }
 
   composedPath() {
     return this.#state.isDispatching ? [this.#state.target] : [];
@@ -71,7 +110,9 @@ class CustomEvent extends Event {
     this.#detail = options?.detail ?? null;
   }
 
-  get detail() { return this.#detail; }
+  get detail() {
+    return this.#detail;
+  }
 }
 expose(CustomEvent);
 
@@ -84,11 +125,21 @@ class ErrorEvent extends Event {
     this.#details = { message: `${message}`, filename: `${filename}`, lineno, colno, error };
   }
 
-  get message() { return this.#details.message; }
-  get filename() { return this.#details.filename; }
-  get lineno() { return this.#details.lineno >>> 0; }
-  get colno() { return this.#details.colno >>> 0; }
-  get error() { return this.#details.error; }
+  get message() {
+    return this.#details.message;
+  }
+  get filename() {
+    return this.#details.filename;
+  }
+  get lineno() {
+    return this.#details.lineno >>> 0;
+  }
+  get colno() {
+    return this.#details.colno >>> 0;
+  }
+  get error() {
+    return this.#details.error;
+  }
 }
 expose(ErrorEvent);
 
@@ -103,8 +154,12 @@ class PromiseRejectionEvent extends Event {
     this.#reason = options.reason;
   }
 
-  get promise() { return this.#promise; }
-  get reason() { return this.#reason; }
+  get promise() {
+    return this.#promise;
+  }
+  get reason() {
+    return this.#reason;
+  }
 }
 expose(PromiseRejectionEvent);
 
@@ -145,7 +200,8 @@ function isListener(callback) {
 
 function notify(target, event, callback) {
   try {
-    const result = typeof callback === 'function' ? callback.call(target, event) : callback.handleEvent?.(event);
+    const result =
+      typeof callback === 'function' ? callback.call(target, event) : callback.handleEvent?.(event);
     if (result instanceof Promise) result.catch(reportError);
   } catch (error) {
     reportError(error);
@@ -167,7 +223,8 @@ function dispatch(target, event, state) {
   return !state.isCanceled;
 }
 
-const flatten = (options) => (typeof options === 'boolean' ? { capture: options } : dictionary(options, 'options'));
+const flatten = (options) =>
+  typeof options === 'boolean' ? { capture: options } : dictionary(options, 'options');
 
 class EventTarget {
   #listeners;
@@ -241,6 +298,13 @@ function defineHandler(prototype, type) {
 }
 
 module.exports = {
-  CustomEvent, ErrorEvent, Event, EventTarget, PromiseRejectionEvent, defineHandler, fire, listenersFor,
+  CustomEvent,
+  ErrorEvent,
+  Event,
+  EventTarget,
+  PromiseRejectionEvent,
+  defineHandler,
+  fire,
+  listenersFor,
   reportError,
 };

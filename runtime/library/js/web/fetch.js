@@ -9,10 +9,21 @@ const { parse, percent } = require('web/url/parse');
 
 const MAX_REDIRECTS = 20;
 const MAX_CODINGS = 5;
-const DEFAULT_HEADERS = { 'accept': '*/*', 'user-agent': native.userAgent, 'accept-encoding': 'gzip, deflate' };
-const BODY_HEADERS = ['content-encoding', 'content-language', 'content-length', 'content-location', 'content-type'];
+const DEFAULT_HEADERS = { accept: '*/*', 'user-agent': native.userAgent, 'accept-encoding': 'gzip, deflate' };
+const BODY_HEADERS = [
+  'content-encoding',
+  'content-language',
+  'content-length',
+  'content-location',
+  'content-type',
+];
 const CREDENTIAL_HEADERS = ['authorization', 'cookie', 'proxy-authorization'];
-const FORMATS = new Map([['gzip', 'gzip'], ['x-gzip', 'gzip'], ['deflate', 'deflate'], ['br', 'brotli']]);
+const FORMATS = new Map([
+  ['gzip', 'gzip'],
+  ['x-gzip', 'gzip'],
+  ['deflate', 'deflate'],
+  ['br', 'brotli'],
+]);
 
 const failure = (cause) => new TypeError('fetch failed', { cause });
 const refusal = (message) => failure(new Error(message));
@@ -24,7 +35,13 @@ async function send({ method, list, signal }, url, content, inbox) {
   const isStreamed = content?.read !== undefined;
   const body = isStreamed ? native.outbox() : content;
   // A missing permission is thrown from here, as it is.
-  const sent = native.send(inbox, method, `${url.origin}${url.target.replace(/["<>`]/g, percent)}`, list, body);
+  const sent = native.send(
+    inbox,
+    method,
+    `${url.origin}${url.target.replace(/["<>`]/g, percent)}`,
+    list,
+    body,
+  );
   const { promise, resolve, reject } = Promise.withResolvers();
   const stop = (error) => {
     reject(error);
@@ -62,7 +79,10 @@ function responseBody({ method, signal }, status, list, inbox) {
 /** Changes `request` for its next hop, and gives the URL of that. */
 function follow(request, from, status, location) {
   // A header's characters are bytes, which here are UTF-8.
-  const url = parse(location.replace(/[\x80-\xff]/g, (byte) => `%${byte.charCodeAt(0).toString(16)}`), from);
+  const url = parse(
+    location.replace(/[\x80-\xff]/g, (byte) => `%${byte.charCodeAt(0).toString(16)}`),
+    from,
+  );
   if (!url) throw refusal('the redirect has an invalid URL');
   if (url.hasCredentials) throw refusal('the redirect has credentials in its URL');
   const { method, list } = request;
@@ -70,7 +90,8 @@ function follow(request, from, status, location) {
     Object.assign(request, { method: 'GET', body: undefined });
     for (const name of BODY_HEADERS) remove(list, name);
   }
-  if (request.body && request.body.content === undefined) throw refusal('a streamed body cannot be sent again');
+  if (request.body && request.body.content === undefined)
+    throw refusal('a streamed body cannot be sent again');
   if (url.origin !== from.origin) for (const name of CREDENTIAL_HEADERS) remove(list, name);
   return url;
 }
@@ -79,7 +100,10 @@ function fetchData(url, { method }) {
   try {
     const { type, bytes } = require('web/http/data-url').readDataUrl(url);
     const body = method === 'HEAD' ? undefined : new Body(bytes);
-    return sealedResponse(200, 'OK', ['content-type', type], body, { type: 'basic', url: url.withoutFragment });
+    return sealedResponse(200, 'OK', ['content-type', type], body, {
+      type: 'basic',
+      url: url.withoutFragment,
+    });
   } catch (cause) {
     throw failure(cause);
   }
@@ -111,11 +135,16 @@ async function fetchHttp(start, request) {
 
 /** Only the strongest kind of digest that is listed counts. */
 async function checkIntegrity(response, integrity) {
-  const listed = integrity.split(/\s+/).map((item) => /^sha(256|384|512)-([\w+/-]*)/i.exec(item)).filter(Boolean);
+  const listed = integrity
+    .split(/\s+/)
+    .map((item) => /^sha(256|384|512)-([\w+/-]*)/i.exec(item))
+    .filter(Boolean);
   if (listed.length === 0) return;
   const bits = Math.max(...listed.map(([, size]) => size));
   const digest = new Uint8Array(await crypto.subtle.digest(`SHA-${bits}`, await response.clone().bytes()));
-  const spellings = ['base64', 'base64url'].map((alphabet) => digest.toBase64({ alphabet, omitPadding: true }));
+  const spellings = ['base64', 'base64url'].map((alphabet) =>
+    digest.toBase64({ alphabet, omitPadding: true }),
+  );
   if (!listed.some(([, size, text]) => +size === bits && spellings.includes(text))) {
     throw refusal('integrity mismatch');
   }

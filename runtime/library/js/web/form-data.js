@@ -55,9 +55,13 @@ class FormData {
   }
 }
 iterablePairs(FormData, pairsOf);
-expose(FormData, (form) => Object.fromEntries(Array.from(
-  Map.groupBy(form, ([name]) => name),
-  ([name, entries]) => [name, entries.length === 1 ? entries[0][1] : entries.map(([, value]) => value)],
-)));
+expose(FormData, (form) =>
+  Object.fromEntries(
+    Array.from(
+      Map.groupBy(form, ([name]) => name),
+      ([name, entries]) => [name, entries.length === 1 ? entries[0][1] : entries.map(([, value]) => value)],
+    ),
+  ),
+);
 
 module.exports = { FormData };

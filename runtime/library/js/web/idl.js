@@ -35,19 +35,16 @@ function printAs(Class, print) {
 
 function constants(Class, values) {
   for (const [name, value] of Object.entries(values)) {
-    for (const owner of [Class, Class.prototype]) Object.defineProperty(owner, name, { value, enumerable: true });
+    for (const owner of [Class, Class.prototype])
+      Object.defineProperty(owner, name, { value, enumerable: true });
   }
 }
 
-function coded(code, message, Class = TypeError) {
-  const error = new Class(message);
-  error.code = code;
-  return error;
-}
-
+const coded = (code, message, Class = TypeError) => require('internal/errors').coded(Class, code, message);
 const invalidState = (message, Class) => coded('ERR_INVALID_STATE', `Invalid state: ${message}`, Class);
 const invalidType = (name, kind) => coded('ERR_INVALID_ARG_TYPE', `The "${name}" argument must be ${kind}`);
-const invalidValue = (name, Class) => coded('ERR_INVALID_ARG_VALUE', `The argument '${name}' is invalid`, Class);
+const invalidValue = (name, Class) =>
+  coded('ERR_INVALID_ARG_VALUE', `The argument '${name}' is invalid`, Class);
 
 function internalOnly(token) {
   if (token !== INTERNAL) throw coded('ERR_ILLEGAL_CONSTRUCTOR', 'Illegal constructor');
@@ -79,7 +76,9 @@ const wellFormed = (value) => `${value}`.toWellFormed();
 /** A view of the bytes of a buffer or of another view, or `undefined` for anything else. */
 function viewOf(value) {
   if (ArrayBuffer.isView(value)) {
-    return value.byteLength ? new Uint8Array(value.buffer, value.byteOffset, value.byteLength) : new Uint8Array();
+    return value.byteLength
+      ? new Uint8Array(value.buffer, value.byteOffset, value.byteLength)
+      : new Uint8Array();
   }
   if (value instanceof ArrayBuffer || value instanceof SharedArrayBuffer) {
     return value.byteLength ? new Uint8Array(value) : new Uint8Array();
@@ -143,6 +142,23 @@ function iterablePairs(Class, pairsOf) {
 }
 
 module.exports = {
-  INTERNAL, choice, coded, concatenate, constants, dictionary, expose, hide, internalOnly, invalidState,
-  invalidType, invalidValue, isObject, iterablePairs, printAs, required, tag, viewOf, wellFormed,
+  INTERNAL,
+  choice,
+  coded,
+  concatenate,
+  constants,
+  dictionary,
+  expose,
+  hide,
+  internalOnly,
+  invalidState,
+  invalidType,
+  invalidValue,
+  isObject,
+  iterablePairs,
+  printAs,
+  required,
+  tag,
+  viewOf,
+  wellFormed,
 };

@@ -6,10 +6,18 @@ class Navigator {
     internalOnly(token);
   }
 
-  get userAgent() { return userAgent; }
-  get hardwareConcurrency() { return hardwareConcurrency; }
-  get language() { return 'en-US'; }
-  get languages() { return Object.freeze([this.language]); }
+  get userAgent() {
+    return userAgent;
+  }
+  get hardwareConcurrency() {
+    return hardwareConcurrency;
+  }
+  get language() {
+    return 'en-US';
+  }
+  get languages() {
+    return Object.freeze([this.language]);
+  }
 }
 expose(Navigator, []);
 

@@ -65,17 +65,25 @@ class URL {
     if (this.#params) searchParams.reload(this.#params, this.#record.query);
   }
 
-  toString() { return this.#current.href; }
+  toString() {
+    return this.#current.href;
+  }
 
-  get href() { return this.#current.href; }
+  get href() {
+    return this.#current.href;
+  }
   set href(value) {
     this.#record = parseOrThrow(`${value}`);
     this.#reloadParams();
   }
 
-  get origin() { return this.#record.origin; }
+  get origin() {
+    return this.#record.origin;
+  }
 
-  get protocol() { return `${this.#record.scheme}:`; }
+  get protocol() {
+    return `${this.#record.scheme}:`;
+  }
   set protocol(value) {
     const url = this.#record;
     const scheme = /^[a-z][a-z\d+.-]*(?=:|$)/i.exec(withoutBreaks(`${value}`))?.[0].toLowerCase();
@@ -85,23 +93,37 @@ class URL {
     url.setPort(url.port);
   }
 
-  get username() { return this.#record.username; }
+  get username() {
+    return this.#record.username;
+  }
   set username(value) {
     if (takesCredentials(this.#record)) this.#record.username = escapeUser(wellFormed(value));
   }
 
-  get password() { return this.#record.password; }
+  get password() {
+    return this.#record.password;
+  }
   set password(value) {
     if (takesCredentials(this.#record)) this.#record.password = escapeUser(wellFormed(value));
   }
 
-  get host() { return this.#record.hostAndPort; }
-  set host(value) { changeHost(this.#record, `${value}`, true); }
+  get host() {
+    return this.#record.hostAndPort;
+  }
+  set host(value) {
+    changeHost(this.#record, `${value}`, true);
+  }
 
-  get hostname() { return this.#record.host ?? ''; }
-  set hostname(value) { changeHost(this.#record, `${value}`, false); }
+  get hostname() {
+    return this.#record.host ?? '';
+  }
+  set hostname(value) {
+    changeHost(this.#record, `${value}`, false);
+  }
 
-  get port() { return this.#record.port; }
+  get port() {
+    return this.#record.port;
+  }
   set port(value) {
     const text = `${value}`;
     if (!takesCredentials(this.#record)) return;
@@ -109,14 +131,18 @@ class URL {
     else changePort(this.#record, withoutBreaks(text));
   }
 
-  get pathname() { return this.#record.path; }
+  get pathname() {
+    return this.#record.path;
+  }
   set pathname(value) {
     const url = this.#record;
     const text = url.slashed(withoutBreaks(`${value}`));
     if (!url.hasOpaquePath) url.setRootedPath(url.host === null ? text || '/' : text);
   }
 
-  get search() { return this.#current.query ? `?${this.#record.query}` : ''; }
+  get search() {
+    return this.#current.query ? `?${this.#record.query}` : '';
+  }
   set search(value) {
     const text = `${value}`;
     if (text === '') this.#record.query = null;
@@ -133,17 +159,31 @@ class URL {
     return this.#params;
   }
 
-  get hash() { return this.#record.fragment ? `#${this.#record.fragment}` : ''; }
+  get hash() {
+    return this.#record.fragment ? `#${this.#record.fragment}` : '';
+  }
   set hash(value) {
     const text = `${value}`;
     this.#record.fragment = text === '' ? null : escapeFragment(withoutBreaks(text.replace(/^#/, '')));
   }
 
-  toJSON() { return this.#current.href; }
+  toJSON() {
+    return this.#current.href;
+  }
 }
 expose(URL, [
-  'href', 'origin', 'protocol', 'username', 'password', 'host', 'hostname', 'port', 'pathname', 'search',
-  'searchParams', 'hash',
+  'href',
+  'origin',
+  'protocol',
+  'username',
+  'password',
+  'host',
+  'hostname',
+  'port',
+  'pathname',
+  'search',
+  'searchParams',
+  'hash',
 ]);
 
 module.exports = { URL };

@@ -18,8 +18,8 @@ use hyper_util::client::legacy::connect::HttpConnector;
 use hyper_util::client::legacy::{self, Client};
 use hyper_util::rt::{TokioExecutor, TokioTimer};
 
-use super::inbox::{self, Failure};
 use super::headers;
+use super::inbox::{self, Failure};
 use super::outbox::Outgoing;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);

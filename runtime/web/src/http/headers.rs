@@ -14,7 +14,7 @@ pub fn latin1(text: &JsString) -> Option<Cow<'_, [u8]>> {
 }
 
 fn is_token(byte: u8) -> bool {
-    matches!(byte, b'!' | b'#'..=b'\'' | b'*' | b'+' | b'-' | b'.' | b'0'..=b'9' | b'A'..=b'Z' | b'^'..=b'z' | b'|' | b'~')
+    byte.is_ascii_alphanumeric() || byte == b'-' || b"!#$%&'*+.^_`|~".contains(&byte)
 }
 
 /// The name in lower case, or undefined if it is invalid.
@@ -56,7 +56,8 @@ pub fn value(vm: &Vm, text: Value) -> Completion<HeaderValue> {
     })
 }
 
-/// Adds a list to `map`. Framing is not the script's to choose, so the length that it claims is only given back.
+/// Adds a list to `map`. Framing is not the script's to choose, so the length that it claims is only given
+/// back.
 pub fn read_list(vm: &Vm, list: Value, map: &mut HeaderMap) -> Completion<Option<HeaderValue>> {
     list.with_arguments(vm, |items| {
         let mut length = None;

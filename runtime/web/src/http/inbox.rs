@@ -54,7 +54,10 @@ impl Inbox {
         }
     }
 
-    pub async fn unless_cancelled<T>(&self, work: impl Future<Output = Result<T, Failure>>) -> Result<T, Failure> {
+    pub async fn unless_cancelled<T>(
+        &self,
+        work: impl Future<Output = Result<T, Failure>>,
+    ) -> Result<T, Failure> {
         match select(pin!(self.cancellation.notified()), pin!(work)).await {
             Either::Left(_) => Err("the transfer was cancelled".into()),
             Either::Right((result, _)) => result,

@@ -1,6 +1,7 @@
 //! `native:http`: what the client and the server share, and the client.
 
 mod client;
+mod head;
 pub mod headers;
 pub mod inbox;
 pub mod outbox;
@@ -22,6 +23,8 @@ pub static BINDING: Blueprint = Blueprint::object(&[&[
     method("write", 2, outbox::write),
     method("close", 1, outbox::close),
     method("whenDropped", 1, outbox::when_dropped),
+    method("parseHead", 2, head::parse),
+    method("reasons", 0, head::reasons),
     method("send", 5, client::send),
     method("respond", 6, crate::server::respond),
 ]]);

@@ -1,7 +1,6 @@
 //! The life of one connection.
 
 use std::cell::{Cell, RefCell};
-use std::convert::Infallible;
 use std::future::poll_fn;
 use std::io::Write;
 use std::net::SocketAddr;
@@ -10,7 +9,6 @@ use std::rc::Rc;
 use std::task::{Poll, Waker};
 use std::time::Duration;
 
-use futures_util::FutureExt;
 use hyper::header::HOST;
 use hyper::http::request::Parts;
 use hyper::server::conn::http1;
@@ -27,7 +25,8 @@ use crate::http::headers;
 
 /// The least that hyper accepts.
 const MIN_HEADER_SIZE: usize = 8192;
-/// Closing a socket that has unread bytes resets it, which can destroy a response that the client has yet to read.
+/// Closing a socket that has unread bytes resets it, which can destroy a response that the client has yet to
+/// read.
 const LINGER_TIME: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Copy, PartialEq)]
@@ -77,7 +76,7 @@ impl Connection {
         self.task.set(Some(poll_fn(|context| Poll::Ready(context.waker().clone())).await));
         {
             let socket = TokioIo::new(Socket { stream: &mut stream, connection: self });
-            let service = service_fn(|request| answer(self, request).map(Ok::<_, Infallible>));
+            let service = service_fn(|request| answer(self, request));
             let mut builder = http1::Builder::new();
             builder.header_read_timeout(None).max_buf_size(self.site.limits.header_size.max(MIN_HEADER_SIZE));
             let mut serving = pin!(builder.serve_connection(socket, service));
@@ -121,8 +120,8 @@ impl Connection {
         }
     }
 
-    /// Writes what a script needs to know of a request: its URL, the peer and the headers. It fails if there is
-    /// no such URL.
+    /// Writes what a script needs to know of a request: its URL, the peer and the headers. It fails if there
+    /// is no such URL.
     pub fn write_head(&self, request: &Parts, text: &mut Vec<u8>) -> Option<()> {
         let mut hosts = request.headers.get_all(HOST).iter();
         let (host, None) = (hosts.next(), hosts.next()) else { return None };
@@ -130,7 +129,9 @@ impl Connection {
             _ if request.method == Method::CONNECT => return None,
             (Some(authority), _) => self.write_origin(authority.as_str().as_bytes(), text)?,
             (None, Some(host)) => self.write_origin(host.as_bytes(), text)?,
-            (None, None) if request.version == Version::HTTP_10 => write!(text, "http://{}", self.local?).ok()?,
+            (None, None) if request.version == Version::HTTP_10 => {
+                write!(text, "http://{}", self.local?).ok()?
+            }
             (None, None) => return None,
         }
         let target = request.uri.path_and_query().map_or("", |target| target.as_str());

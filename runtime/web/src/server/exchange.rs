@@ -1,13 +1,17 @@
 //! From one request to its response.
 
+use std::convert::Infallible;
 use std::io;
 use std::pin::Pin;
 use std::rc::Rc;
 use std::task::{Context, Poll};
 
 use bytes::Bytes;
+use futures_util::FutureExt;
+use futures_util::future::Either;
 use hyper::body::{Body, Frame, Incoming, SizeHint};
 use hyper::header::{CONNECTION, CONTENT_TYPE, HeaderValue};
+use hyper::http::request::Parts;
 use hyper::{Request, Response, StatusCode};
 
 use super::connection::{Connection, Phase};
@@ -49,23 +53,42 @@ impl Body for Reply {
     }
 }
 
-pub async fn answer(connection: &Rc<Connection>, request: Request<Incoming>) -> Response<Reply> {
-    let mut inbox = None;
-    let result = handle(connection, request, &mut inbox).await;
-    let is_last = result.is_err() || connection.site.is_draining.get();
-    let mut response = result.unwrap_or_else(refusal);
+type Outcome = Result<Response<Outgoing>, StatusCode>;
+
+/// A request without a body is dispatched at once. Only the others pay for a large future.
+pub fn answer(
+    connection: &Rc<Connection>,
+    request: Request<Incoming>,
+) -> impl Future<Output = Result<Response<Reply>, Infallible>> {
+    let (mut head, body) = request.into_parts();
+    let handler = connection.site.handler().filter(|_| body.is_end_stream());
+    // A refusal leaves the request as it was, and is met again below.
+    match handler.map(|handler| handler.dispatch(connection, &mut head, &Content::Absent)) {
+        Some(Ok(Some(pending))) => Either::Left(pending.map(|outcome| Ok(reply(connection, outcome, None)))),
+        _ => Either::Right(Box::pin(async move {
+            let mut inbox = None;
+            let outcome = receive_and_dispatch(connection, head, body, &mut inbox).await;
+            Ok(reply(connection, outcome, inbox))
+        })),
+    }
+}
+
+fn reply(connection: &Rc<Connection>, outcome: Outcome, inbox: Option<Rc<Inbox>>) -> Response<Reply> {
+    let is_last = outcome.is_err() || connection.site.is_draining.get();
+    let mut response = outcome.unwrap_or_else(refusal);
     if is_last {
         response.headers_mut().insert(CONNECTION, HeaderValue::from_static("close"));
     }
     response.map(|body| Reply { body, connection: connection.clone(), inbox })
 }
 
-async fn handle(
+async fn receive_and_dispatch(
     connection: &Connection,
-    request: Request<Incoming>,
+    mut head: Parts,
+    body: Incoming,
     inbox: &mut Option<Rc<Inbox>>,
-) -> Result<Response<Outgoing>, StatusCode> {
-    let ((mut head, body), site) = (request.into_parts(), &connection.site);
+) -> Outcome {
+    let site = &connection.site;
     let content = match body.size_hint().exact() {
         Some(0) => Content::Absent,
         Some(length) if length > site.limits.body_size => return Err(StatusCode::PAYLOAD_TOO_LARGE),
@@ -78,17 +101,21 @@ async fn handle(
             Content::Arriving(inbox.insert(limited.into()).clone())
         }
     };
-    connection.enter(Phase::Answering);
-    site.beat();
-    let response = loop {
-        if let Some(pending) = site.handler().await.dispatch(connection, &mut head, &content)? {
+    let outcome = loop {
+        let Some(handler) = site.handler() else {
+            connection.enter(Phase::Answering);
+            site.handler_changed.notified().await;
+            continue;
+        };
+        if let Some(pending) = handler.dispatch(connection, &mut head, &content)? {
             break pending.await;
         }
     };
-    if inbox.as_ref().is_some_and(|inbox| inbox.is_too_large()) {
-        return Err(StatusCode::PAYLOAD_TOO_LARGE);
+    if inbox.as_ref().is_some_and(|it| it.is_too_large()) {
+        Err(StatusCode::PAYLOAD_TOO_LARGE)
+    } else {
+        outcome
     }
-    response.ok_or(StatusCode::INTERNAL_SERVER_ERROR)
 }
 
 async fn read_all(mut body: Incoming) -> hyper::Result<Vec<u8>> {

@@ -18,7 +18,7 @@ use hyper::http::request::Parts;
 use hyper::{HeaderMap, Method, Response, StatusCode};
 use rustc_hash::FxHashMap;
 
-use super::connection::Connection;
+use super::connection::{Connection, Phase};
 use crate::encoding::new_bytes;
 use crate::http::headers;
 use crate::http::inbox::{self, Inbox};
@@ -84,6 +84,8 @@ impl Handler {
         request: &mut Parts,
         content: &Content,
     ) -> Result<Option<Pending>, StatusCode> {
+        connection.enter(Phase::Answering);
+        connection.site.beat();
         let mut head = self.head.borrow_mut();
         head.clear();
         connection.write_head(request, &mut head).ok_or(StatusCode::BAD_REQUEST)?;
@@ -91,6 +93,8 @@ impl Handler {
         self.last_id.set(id);
         let exchange = self.event_loop.call(|vm| {
             has_run = true;
+            // One request's `enterWith` must not reach the next.
+            vm.async_context.set(Value::UNDEFINED);
             self.slots.borrow_mut().insert(id, Slot::new(request));
             let content = match content {
                 _ if matches!(request.method, Method::GET | Method::HEAD) => Value::UNDEFINED,
@@ -99,7 +103,8 @@ impl Handler {
                 Content::Arriving(inbox) => inbox::wrap(vm, inbox.clone()),
             };
             let method = vm.intern(Chars::Latin1(request.method.as_str().as_bytes()));
-            let arguments = [Value::int(id), method.into(), vm.string_from(Chars::Latin1(&head)).into(), content];
+            let arguments =
+                [Value::int(id), method.into(), vm.string_from(Chars::Latin1(&head)).into(), content];
             let exchange = vm.call(self.function.get(vm), Value::UNDEFINED, &arguments)?;
             Ok(exchange.is_object().then(|| Root::new(vm, exchange)))
         });
@@ -118,7 +123,7 @@ impl Slot {
     }
 }
 
-/// The response, or `None` if the VM failed first. Dropping it early tells the script that the client has gone.
+/// The response, which fails if the VM does. Dropping it early tells the script that the client has gone.
 pub(super) struct Pending {
     handler: Rc<Handler>,
     id: i32,
@@ -127,7 +132,7 @@ pub(super) struct Pending {
 }
 
 impl Future for Pending {
-    type Output = Option<Response<Outgoing>>;
+    type Output = Result<Response<Outgoing>, StatusCode>;
 
     fn poll(self: Pin<&mut Self>, context: &mut Context) -> Poll<Self::Output> {
         let Self { handler, id, is_collected, .. } = self.get_mut();
@@ -137,7 +142,10 @@ impl Future for Pending {
             return Poll::Pending;
         }
         *is_collected = true;
-        Poll::Ready(slots.remove(id).filter(|slot| slot.is_answered).map(|slot| slot.response))
+        Poll::Ready(match slots.remove(id) {
+            Some(Slot { response, is_answered: true, .. }) => Ok(response),
+            _ => Err(StatusCode::INTERNAL_SERVER_ERROR),
+        })
     }
 }
 
@@ -172,7 +180,13 @@ pub fn respond(vm: &Vm, _: Value, args: Args) -> Completion {
     Ok(Value::UNDEFINED)
 }
 
-fn write_headers(vm: &Vm, list: Value, kind: Value, may_claim_length: bool, map: &mut HeaderMap) -> Completion<()> {
+fn write_headers(
+    vm: &Vm,
+    list: Value,
+    kind: Value,
+    may_claim_length: bool,
+    map: &mut HeaderMap,
+) -> Completion<()> {
     // An earlier attempt may have failed halfway.
     if !map.is_empty() {
         map.clear();

@@ -22,8 +22,8 @@ pub(crate) use self::handler::respond;
 
 /// Connections have no timers of their own. They are all looked at this often.
 pub const TICK: Duration = Duration::from_millis(250);
-/// How long a drain waits for the next request on an open connection. To close it at once could lose a request
-/// that is on its way.
+/// How long a drain waits for the next request on an open connection. To close it at once could lose a
+/// request that is on its way.
 const DRAIN_IDLE_TIME: Duration = Duration::from_millis(500);
 
 /// What a client may send.
@@ -74,16 +74,12 @@ impl Site {
         self.handler_changed.notify_waiters();
     }
 
-    async fn handler(&self) -> Rc<Handler> {
-        loop {
-            if let Some(handler) = self.handler.borrow().clone().filter(|handler| handler.is_working()) {
-                return handler;
-            }
-            self.handler_changed.notified().await;
-        }
+    fn handler(&self) -> Option<Rc<Handler>> {
+        self.handler.borrow().clone().filter(|handler| handler.is_working())
     }
 
-    /// Serves a connection, which the acceptor has counted in the vitals, in a task of the current `LocalSet`.
+    /// Serves a connection, which the acceptor has counted in the vitals, in a task of the current
+    /// `LocalSet`.
     pub fn adopt(self: &Rc<Self>, stream: std::net::TcpStream) {
         let connection = Rc::new(Connection::new(self.clone(), &stream));
         self.connections.borrow_mut().insert(Rc::as_ptr(&connection), connection.clone());

@@ -15,7 +15,11 @@ pub struct Socket<'a> {
 }
 
 impl AsyncRead for Socket<'_> {
-    fn poll_read(mut self: Pin<&mut Self>, context: &mut Context, buffer: &mut ReadBuf) -> Poll<io::Result<()>> {
+    fn poll_read(
+        mut self: Pin<&mut Self>,
+        context: &mut Context,
+        buffer: &mut ReadBuf,
+    ) -> Poll<io::Result<()>> {
         Pin::new(&mut *self.stream).poll_read(context, buffer)
     }
 }

@@ -1,4 +1,8 @@
-const settle = (promise) => promise.then((value) => value, (error) => error.name);
+const settle = (promise) =>
+  promise.then(
+    (value) => value,
+    (error) => error.name,
+  );
 function open(source) {
   let controller;
   const stream = new ReadableStream({ type: 'bytes', start: (given) => (controller = given), ...source });

@@ -22,7 +22,12 @@ console.log(new TextDecoder(' Latin1 ').encoding, new TextDecoder('shift_jis').d
 console.log(new TextDecoder('utf-16le').decode(new DataView(bytes(0, 0xff, 0xfe, 0x61, 0).buffer, 1)));
 
 const decoder = new TextDecoder();
-console.log([0xe2, 0x82, 0xac, 0xe2].map((byte) => decoder.decode(bytes(byte), { stream: true })), decoder.decode());
+console.log(
+  [0xe2, 0x82, 0xac, 0xe2].map((byte) => decoder.decode(bytes(byte), { stream: true })),
+  decoder.decode(),
+);
 
 const halves = ReadableStream.from(['a\ud83d', '\ude00', '\ud83d']);
-console.log(await Array.fromAsync(halves.pipeThrough(new TextEncoderStream()).pipeThrough(new TextDecoderStream())));
+console.log(
+  await Array.fromAsync(halves.pipeThrough(new TextEncoderStream()).pipeThrough(new TextDecoderStream())),
+);

@@ -1,6 +1,10 @@
 import * as web from 'node:stream/web';
 
-const settle = (promise) => promise.then((value) => ['ok', value], (error) => ['failed', error?.code ?? error]);
+const settle = (promise) =>
+  promise.then(
+    (value) => ['ok', value],
+    (error) => ['failed', error?.code ?? error],
+  );
 const pause = () => new Promise(setImmediate);
 const counter = (cancel, count = 0) => new ReadableStream({ pull: (c) => c.enqueue(count++), cancel });
 console.log(web.ReadableStream === ReadableStream, counter(), new WritableStream());
@@ -23,11 +27,12 @@ console.log(await readers[0].read(), await readers[0].read(), await readers[1].r
 await Promise.all([readers[0].cancel('l'), readers[1].cancel('r')]);
 
 const log = [];
-const sink = (write = (chunk) => log.push(chunk)) => new WritableStream({
-  write,
-  close: () => log.push('close'),
-  abort: (reason) => log.push(`abort ${reason}`),
-});
+const sink = (write = (chunk) => log.push(chunk)) =>
+  new WritableStream({
+    write,
+    close: () => log.push('close'),
+    abort: (reason) => log.push(`abort ${reason}`),
+  });
 const writer = sink().getWriter();
 const writes = [writer.write(1), writer.write(2)];
 console.log(writer.desiredSize);
@@ -40,7 +45,9 @@ const doubler = new TransformStream({
   transform: async (chunk, controller) => controller.enqueue(chunk * 2),
   flush: (controller) => controller.enqueue('last'),
 });
-await ReadableStream.from([1, Promise.resolve(2)]).pipeThrough(doubler).pipeTo(sink());
+await ReadableStream.from([1, Promise.resolve(2)])
+  .pipeThrough(doubler)
+  .pipeTo(sink());
 console.log(log.splice(0));
 
 async function* failing() {
@@ -51,7 +58,10 @@ console.log(await settle(ReadableStream.from(failing()).pipeTo(sink())), log.spl
 const cancel = (reason) => log.push(`cancel ${reason}`);
 console.log(await settle(counter(cancel).pipeTo(sink(() => Promise.reject('sink')))), log.splice(0));
 const aborter = new AbortController();
-const piped = counter(cancel).pipeTo(sink((n) => n === 3 && aborter.abort('signal')), { signal: aborter.signal });
+const piped = counter(cancel).pipeTo(
+  sink((n) => n === 3 && aborter.abort('signal')),
+  { signal: aborter.signal },
+);
 console.log(await settle(piped), log.splice(0));
 const kept = sink();
 await ReadableStream.from('ab').pipeTo(kept, { preventClose: true });
@@ -68,8 +78,13 @@ const broken = new TransformStream({ transform: () => Promise.reject('transform'
 console.log(await settle(Array.fromAsync(counter().pipeThrough(broken))));
 
 for (const make of [
-  () => new ReadableStream({ type: 'x' }), () => new ReadableStream({}, { highWaterMark: -1 }),
-  () => new WritableStream({ write: 1 }), () => new ReadableStreamDefaultController(),
-  () => new CountQueuingStrategy({}), () => counter().getReader({ mode: 'byob' }), () => ReadableStream.from(1),
+  () => new ReadableStream({ type: 'x' }),
+  () => new ReadableStream({}, { highWaterMark: -1 }),
+  () => new WritableStream({ write: 1 }),
+  () => new ReadableStreamDefaultController(),
+  () => new CountQueuingStrategy({}),
+  () => counter().getReader({ mode: 'byob' }),
+  () => ReadableStream.from(1),
   () => new ReadableStream({ start: (c) => [c.close(), c.enqueue(1)] }),
-]) console.log(await settle(Promise.try(make)));
+])
+  console.log(await settle(Promise.try(make)));

@@ -9,19 +9,44 @@ const attempt = (body) => {
 const url = new URL('HTTPS://us er:p@ss@EXAMPLE.com:443/a/./b/../c d?x=1&y=é#top');
 console.log(url);
 for (const [input, base] of [
-  ['../x?q#h', 'http://a/b/c/d'], ['//other\\p', 'https://a/'], ['', 'http://a/b?c#d'], ['?', 'http://a/b?c'],
-  ['http://0x7f.1/'], ['http://[0:0::1]:8080'], ['http://bücher.example'], ['file:///C|/a/../../b'],
-  ['/x', 'file:///C:/a'], ['mailto:a b@c'], ['git+ssh://Host/a/%2e%2E/b'], ['web+x:/.//p'], ['#f', 'data:,a'],
-  ['x', 'data:,a'], ['http://a:65536'], ['http://a b/'], ['http://'], ['/relative'], [' \thttp://a/\n\ud800 '],
-]) attempt(() => new URL(input, base).href);
+  ['../x?q#h', 'http://a/b/c/d'],
+  ['//other\\p', 'https://a/'],
+  ['', 'http://a/b?c#d'],
+  ['?', 'http://a/b?c'],
+  ['http://0x7f.1/'],
+  ['http://[0:0::1]:8080'],
+  ['http://bücher.example'],
+  ['file:///C|/a/../../b'],
+  ['/x', 'file:///C:/a'],
+  ['mailto:a b@c'],
+  ['git+ssh://Host/a/%2e%2E/b'],
+  ['web+x:/.//p'],
+  ['#f', 'data:,a'],
+  ['x', 'data:,a'],
+  ['http://a:65536'],
+  ['http://a b/'],
+  ['http://'],
+  ['/relative'],
+  [' \thttp://a/\n\ud800 '],
+])
+  attempt(() => new URL(input, base).href);
 console.log(URL.canParse('a:b'), URL.canParse('b', 'c'), URL.parse('?'), JSON.stringify([URL.parse('a:b')]));
 console.log(['blob:https://a:1/x', 'file:///a', 'ws://a:80'].map((text) => new URL(text).origin));
 
 for (const [part, value] of [
-  ['protocol', 'http'], ['protocol', 'x'], ['host', 'b:80/x'], ['hostname', 'c:1'], ['port', '81x'],
-  ['port', '99999'], ['pathname', 'a?b#c'], ['username', 'a:b'], ['password', ''], ['search', "?a='1'#"],
+  ['protocol', 'http'],
+  ['protocol', 'x'],
+  ['host', 'b:80/x'],
+  ['hostname', 'c:1'],
+  ['port', '81x'],
+  ['port', '99999'],
+  ['pathname', 'a?b#c'],
+  ['username', 'a:b'],
+  ['password', ''],
+  ['search', "?a='1'#"],
   ['hash', ''],
-]) console.log(Object.assign(url, { [part]: value }).href);
+])
+  console.log(Object.assign(url, { [part]: value }).href);
 attempt(() => (url.href = 'nothing'));
 
 const { searchParams } = url;
@@ -33,7 +58,17 @@ console.log(searchParams, searchParams.size, searchParams.getAll('a'), searchPar
 searchParams.delete('a', '€');
 searchParams.set('k', 2);
 console.log(url.href);
-for (const init of [{ a: 1 }, [['a', 1], ['a', 2]], '?a=b=c', new Map([[1, 2]]), undefined, [['a']]]) {
+for (const init of [
+  { a: 1 },
+  [
+    ['a', 1],
+    ['a', 2],
+  ],
+  '?a=b=c',
+  new Map([[1, 2]]),
+  undefined,
+  [['a']],
+]) {
   attempt(() => new URLSearchParams(init));
 }
 attempt(() => searchParams.get());

@@ -20,10 +20,18 @@ class Url {
   path = null;
   href = null;
 
-  parse(...args) { return Object.assign(this, parse(...args)); }
-  format() { return format(this); }
-  resolve(to) { return resolve(this, to).href; }
-  resolveObject(to) { return resolve(this, to); }
+  parse(...args) {
+    return Object.assign(this, parse(...args));
+  }
+  format() {
+    return format(this);
+  }
+  resolve(to) {
+    return resolve(this, to).href;
+  }
+  resolveObject(to) {
+    return resolve(this, to);
+  }
 }
 
 /** The text before the first match of `pattern`, and that from it on. */
@@ -69,7 +77,11 @@ function parse(input, parsesQuery = false, slashesDenoteHost = false) {
   url.protocol = /^[a-z\d.+-]+:/i.exec(rest)?.[0].toLowerCase() ?? null;
   rest = rest.slice(url.protocol?.length ?? 0);
   const isScript = url.protocol === 'javascript:';
-  if (!isScript && rest.startsWith('//') && (url.protocol || slashesDenoteHost || /^\/\/[^@/]+@[^@/]/.test(rest))) {
+  if (
+    !isScript &&
+    rest.startsWith('//') &&
+    (url.protocol || slashesDenoteHost || /^\/\/[^@/]+@[^@/]/.test(rest))
+  ) {
     url.slashes = true;
     rest = rest.slice(2);
   }
@@ -102,10 +114,18 @@ function format(url) {
   const host = formatHost(url);
   const hasSlashes = url.slashes || (SLASHED.has(protocol) && host);
   const pathname = (url.pathname || '').replace(/[#?]/g, percent);
-  const query = typeof url.query === 'object' && url.query ? require('node:querystring').stringify(url.query) : '';
+  const query =
+    typeof url.query === 'object' && url.query ? require('node:querystring').stringify(url.query) : '';
   const search = prefixed('?', url.search || query).replaceAll('#', '%23');
   const start = hasSlashes || protocol === 'file:' ? '//' : '';
-  return protocol + start + host + (hasSlashes ? prefixed('/', pathname) : pathname) + search + prefixed('#', url.hash);
+  return (
+    protocol +
+    start +
+    host +
+    (hasSlashes ? prefixed('/', pathname) : pathname) +
+    search +
+    prefixed('#', url.hash)
+  );
 }
 
 /** A relative path keeps the `..` that it cannot resolve. */
@@ -131,7 +151,8 @@ function resolve(from, to) {
     const { slashes, auth, host, port, hostname, pathname, search, query } = base;
     Object.assign(url, { slashes, auth, host, port, hostname });
     if (!url.pathname) Object.assign(url, { pathname }, !url.search && { search, query });
-    else if (!url.pathname.startsWith('/')) url.pathname = folderOf(pathname ?? (host ? '/' : '')) + url.pathname;
+    else if (!url.pathname.startsWith('/'))
+      url.pathname = folderOf(pathname ?? (host ? '/' : '')) + url.pathname;
   }
   url.pathname &&= withoutDots(url.pathname);
   return finish(url);

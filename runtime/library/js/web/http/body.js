@@ -11,6 +11,15 @@ const streams = () => (readable ??= require('web/streams/readable'));
 
 const toBytes = (content) => (typeof content === 'string' ? encodeUtf8(content) : content);
 
+/**
+ * The source remembers its content, so that `new Response(other.body, other)` need not go through the stream.
+ */
+function streamOfContent(content) {
+  const source = require('web/blob').sourceOfBytes(() => toBytes(content));
+  source.content = content;
+  return streams().streamOf(source);
+}
+
 class Body {
   #stream;
   #isTaken = false;
@@ -23,15 +32,14 @@ class Body {
   }
 
   static ofStream(stream) {
-    const body = new Body();
+    const body = new Body(streams().sourceOf(stream).content);
     body.#stream = stream;
     return body;
   }
 
   get stream() {
     if (!this.#stream) {
-      const make = () => streams().streamOf(require('web/blob').sourceOfBytes(toBytes(this.content)));
-      this.#stream = this.#isTaken ? new (streams().ReadableStream)() : (this.open ?? make)();
+      this.#stream = this.content === undefined ? this.open() : streamOfContent(this.content);
       if (this.#isTaken) this.#stream.getReader().cancel();
     }
     return this.#stream;
@@ -42,7 +50,8 @@ class Body {
   }
 
   checkUsable() {
-    if (this.isUsed || this.#stream?.locked) throw new TypeError('Body is unusable: Body has already been read');
+    if (this.isUsed || this.#stream?.locked)
+      throw new TypeError('Body is unusable: Body has already been read');
   }
 
   /** Uses the body up. It gives the whole content if that is at hand, and else a reader. */
@@ -82,7 +91,8 @@ class Body {
 
 function extractStream(stream) {
   const body = Body.ofStream(stream);
-  if (body.isUsed || stream.locked) throw new TypeError('Response body object should not be disturbed or locked');
+  if (body.isUsed || stream.locked)
+    throw new TypeError('Response body object should not be disturbed or locked');
   return body;
 }
 
@@ -123,7 +133,7 @@ function checkedChunk(chunk) {
 
 async function readAll(reader) {
   const chunks = [];
-  for (let result; !(result = await reader.read()).done; ) chunks.push(checkedChunk(result.value));
+  for (let result; !(result = await reader.read()).done;) chunks.push(checkedChunk(result.value));
   return concatenate(chunks);
 }
 
@@ -153,12 +163,24 @@ function toOwnBytes(content, isShared) {
 function mixInBody(Class, bodyOf) {
   const typeOf = (message) => message.headers.get('content-type') ?? '';
   const members = {
-    get body() { return bodyOf(this)?.stream ?? null; },
-    get bodyUsed() { return bodyOf(this)?.isUsed ?? false; },
-    text() { return consume(bodyOf(this), toText); },
-    json() { return consume(bodyOf(this), toJson); },
-    bytes() { return consume(bodyOf(this), toOwnBytes); },
-    arrayBuffer() { return consume(bodyOf(this), (...content) => toOwnBytes(...content).buffer); },
+    get body() {
+      return bodyOf(this)?.stream ?? null;
+    },
+    get bodyUsed() {
+      return bodyOf(this)?.isUsed ?? false;
+    },
+    text() {
+      return consume(bodyOf(this), toText);
+    },
+    json() {
+      return consume(bodyOf(this), toJson);
+    },
+    bytes() {
+      return consume(bodyOf(this), toOwnBytes);
+    },
+    arrayBuffer() {
+      return consume(bodyOf(this), (...content) => toOwnBytes(...content).buffer);
+    },
     blob() {
       const type = require('web/http/media-type').normalizeType(typeOf(this));
       return consume(bodyOf(this), (content) => require('web/blob').blobOf(toBytes(content), type));

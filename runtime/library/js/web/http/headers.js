@@ -49,7 +49,8 @@ function combine(pairs) {
   const combined = [];
   for (let index = 0; index < sorted.length; index += 2) {
     const name = sorted[index];
-    if (index === 0 || name !== sorted[index - 2] || name === 'set-cookie') combined.push(name, sorted[index + 1]);
+    if (index === 0 || name !== sorted[index - 2] || name === 'set-cookie')
+      combined.push(name, sorted[index + 1]);
     else combined[combined.length - 1] += separator(name) + sorted[index + 1];
   }
   return combined;

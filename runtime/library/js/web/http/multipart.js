@@ -44,7 +44,10 @@ function addPart(form, part) {
   if (name === undefined) throw malformed();
   const content = part.subarray(headEnd + 4);
   const type = /\r\ncontent-type:([^\r]*)/i.exec(head)?.[1].trim() ?? 'text/plain';
-  form.append(name, filename === undefined ? decodeUtf8(content, true) : new File([content], filename, { type }));
+  form.append(
+    name,
+    filename === undefined ? decodeUtf8(content, true) : new File([content], filename, { type }),
+  );
 }
 
 function addParts(form, body, boundary) {
@@ -68,7 +71,9 @@ function decodeForm(bytes, type) {
     const pairs = parseForm(decodeUtf8(bytes, true));
     for (let index = 0; index < pairs.length; index += 2) form.append(pairs[index], pairs[index + 1]);
   } else {
-    throw new TypeError('Content-Type was not one of "multipart/form-data" or "application/x-www-form-urlencoded".');
+    throw new TypeError(
+      'Content-Type was not one of "multipart/form-data" or "application/x-www-form-urlencoded".',
+    );
   }
   return form;
 }

@@ -3,21 +3,31 @@ const { addType, extractBody, mixInBody } = require('web/http/body');
 const { Headers, listFrom } = require('web/http/headers');
 const { INTERNAL, choice, dictionary, expose, isObject, required } = require('web/idl');
 
-// For each option, its default and then its other values. Only `redirect` and `integrity` change what is sent.
+// For each option, its default and then its other values. Only `redirect` and `integrity` change what is
+// sent.
 const CHOICES = {
   mode: ['cors', 'same-origin', 'no-cors'],
   credentials: ['same-origin', 'omit', 'include'],
   cache: ['default', 'no-store', 'reload', 'no-cache', 'force-cache', 'only-if-cached'],
   redirect: ['follow', 'manual', 'error'],
   referrerPolicy: [
-    '', 'no-referrer', 'no-referrer-when-downgrade', 'same-origin', 'origin', 'strict-origin',
-    'origin-when-cross-origin', 'strict-origin-when-cross-origin', 'unsafe-url',
+    '',
+    'no-referrer',
+    'no-referrer-when-downgrade',
+    'same-origin',
+    'origin',
+    'strict-origin',
+    'origin-when-cross-origin',
+    'strict-origin-when-cross-origin',
+    'unsafe-url',
   ],
   duplex: ['half'],
 };
 const DEFAULTS = {
   ...Object.fromEntries(Object.entries(CHOICES).map(([name, values]) => [name, values[0]])),
-  referrer: 'about:client', integrity: '', keepalive: false,
+  referrer: 'about:client',
+  integrity: '',
+  keepalive: false,
 };
 
 /**
@@ -30,7 +40,8 @@ function checkedMethod(given) {
   const method = `${given}`;
   const upper = method.toUpperCase();
   if (headerName(method) === undefined) throw new TypeError(`'${method}' is not a valid HTTP method.`);
-  if (['CONNECT', 'TRACE', 'TRACK'].includes(upper)) throw new TypeError(`'${method}' HTTP method is unsupported.`);
+  if (['CONNECT', 'TRACE', 'TRACK'].includes(upper))
+    throw new TypeError(`'${method}' HTTP method is unsupported.`);
   return ['DELETE', 'GET', 'HEAD', 'OPTIONS', 'POST', 'PUT'].includes(upper) ? upper : method;
 }
 
@@ -42,7 +53,8 @@ function absoluteUrl(text) {
 
 function checkedUrl(input) {
   const url = absoluteUrl(`${input}`);
-  if (url.hasCredentials) throw new TypeError('Request cannot be constructed from a URL that includes credentials');
+  if (url.hasCredentials)
+    throw new TypeError('Request cannot be constructed from a URL that includes credentials');
   return url.href;
 }
 
@@ -51,7 +63,8 @@ function readOptions(init, inherited) {
   for (const name in CHOICES) {
     if (init[name] !== undefined) options[name] = choice(init[name], name, CHOICES[name]);
   }
-  if (init.referrer !== undefined) options.referrer = `${init.referrer}` && absoluteUrl(`${init.referrer}`).href;
+  if (init.referrer !== undefined)
+    options.referrer = `${init.referrer}` && absoluteUrl(`${init.referrer}`).href;
   if (init.integrity !== undefined) options.integrity = `${init.integrity}`;
   if (init.keepalive !== undefined) options.keepalive = !!init.keepalive;
   return options;
@@ -99,12 +112,24 @@ class Request {
     }
   }
 
-  get method() { return this.#parts.method; }
-  get url() { return this.#parts.url; }
-  get headers() { return (this.#headers ??= new Headers(INTERNAL, this.#parts.list)); }
-  get destination() { return ''; }
-  get isReloadNavigation() { return false; }
-  get isHistoryNavigation() { return false; }
+  get method() {
+    return this.#parts.method;
+  }
+  get url() {
+    return this.#parts.url;
+  }
+  get headers() {
+    return (this.#headers ??= new Headers(INTERNAL, this.#parts.list));
+  }
+  get destination() {
+    return '';
+  }
+  get isReloadNavigation() {
+    return false;
+  }
+  get isHistoryNavigation() {
+    return false;
+  }
 
   get signal() {
     return (this.#signal ??= this.#parts.signal ?? new (require('web/abort').AbortSignal)(INTERNAL));
@@ -116,8 +141,21 @@ class Request {
   }
 }
 expose(Request, [
-  'method', 'url', 'headers', 'destination', 'referrer', 'referrerPolicy', 'mode', 'credentials', 'cache',
-  'redirect', 'integrity', 'keepalive', 'isReloadNavigation', 'isHistoryNavigation', 'signal',
+  'method',
+  'url',
+  'headers',
+  'destination',
+  'referrer',
+  'referrerPolicy',
+  'mode',
+  'credentials',
+  'cache',
+  'redirect',
+  'integrity',
+  'keepalive',
+  'isReloadNavigation',
+  'isHistoryNavigation',
+  'signal',
 ]);
 
 module.exports = { Request, absoluteUrl, partsOf };

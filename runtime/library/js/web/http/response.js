@@ -2,7 +2,8 @@ const { Body, addType, extractBody, mixInBody } = require('web/http/body');
 const { Headers, listFrom } = require('web/http/headers');
 const { INTERNAL, dictionary, expose, required } = require('web/idl');
 
-const isRedirect = (status) => status === 301 || status === 302 || status === 303 || status === 307 || status === 308;
+const isRedirect = (status) =>
+  status === 301 || status === 302 || status === 303 || status === 307 || status === 308;
 const forbidsBody = (status) => status === 204 || status === 205 || status === 304;
 
 /** The parts of a Response, or `undefined` for anything else. */
@@ -35,7 +36,8 @@ function readParts(body, init) {
     throw new RangeError('init["status"] must be in the range of 200 to 599, inclusive.');
   }
   if (statusText !== undefined) parts.statusText = `${statusText}`;
-  if (parts.statusText && /[^\t -~\x80-\xff]/.test(parts.statusText)) throw new TypeError('Invalid statusText');
+  if (parts.statusText && /[^\t -~\x80-\xff]/.test(parts.statusText))
+    throw new TypeError('Invalid statusText');
   if (body && forbidsBody(parts.status)) {
     throw new TypeError(`Response constructor: Invalid response status code ${parts.status}`);
   }
@@ -57,7 +59,8 @@ class Response {
   }
 
   static {
-    partsOf = (value) => (typeof value === 'object' && value !== null && #parts in value ? value.#parts : undefined);
+    partsOf = (value) =>
+      typeof value === 'object' && value !== null && #parts in value ? value.#parts : undefined;
     mixInBody(this, (response) => response.#parts.body);
   }
 
@@ -78,15 +81,31 @@ class Response {
     return new Response(INTERNAL, readParts(new Body(text, 'application/json'), init));
   }
 
-  get type() { return this.#parts.provenance?.type ?? 'default'; }
-  get url() { return this.#parts.provenance?.url ?? ''; }
-  get redirected() { return this.#parts.provenance?.redirected ?? false; }
-  get status() { return this.#parts.status; }
-  get ok() { return this.#parts.status >= 200 && this.#parts.status <= 299; }
-  get statusText() { return this.#parts.statusText; }
+  get type() {
+    return this.#parts.provenance?.type ?? 'default';
+  }
+  get url() {
+    return this.#parts.provenance?.url ?? '';
+  }
+  get redirected() {
+    return this.#parts.provenance?.redirected ?? false;
+  }
+  get status() {
+    return this.#parts.status;
+  }
+  get ok() {
+    return this.#parts.status >= 200 && this.#parts.status <= 299;
+  }
+  get statusText() {
+    return this.#parts.statusText;
+  }
 
   get headers() {
-    return (this.#headers ??= new Headers(INTERNAL, this.#parts.headerList, this.#parts.provenance !== undefined));
+    return (this.#headers ??= new Headers(
+      INTERNAL,
+      this.#parts.headerList,
+      this.#parts.provenance !== undefined,
+    ));
   }
 
   clone() {

@@ -9,7 +9,9 @@ const { INTERNAL } = require('web/idl');
 /** What the URL parser could change. */
 const IRREGULAR = /["#'<>\\^`{}]|\/\.|%2e/i;
 
-/** One request. `head` has a line each for the URL and the peer, and then for each header's name and value. */
+/**
+ * One request. `head` has a line each for the URL and the peer, and then for each header's name and value.
+ */
 class Exchange {
   #head;
   #url;
@@ -32,13 +34,21 @@ class Exchange {
     return this.#url;
   }
 
-  get peer() { return this.#head.split('\n', 2)[1]; }
-  get list() { return (this.#list ??= this.#head.split('\n').slice(2)); }
-  get signal() { return (this.#aborter ??= new AbortController()).signal; }
+  get peer() {
+    return this.#head.split('\n', 2)[1];
+  }
+  get list() {
+    return (this.#list ??= this.#head.split('\n').slice(2));
+  }
+  get signal() {
+    return (this.#aborter ??= new AbortController()).signal;
+  }
 
   /** The client has gone before the end of the response. */
   abort() {
-    (this.#aborter ??= new AbortController()).abort(new DOMException('The connection was closed', 'AbortError'));
+    (this.#aborter ??= new AbortController()).abort(
+      new DOMException('The connection was closed', 'AbortError'),
+    );
   }
 }
 
@@ -69,16 +79,19 @@ function fail(exchange, error) {
 const toChunk = (chunk) => (typeof chunk === 'string' ? chunk : checkedChunk(chunk));
 
 function stream(exchange, reader, outbox) {
-  require('web/http/transfer').transmit(reader, outbox, toChunk).then(
-    (isComplete) => isComplete || exchange.abort(),
-    (error) => console.error(error),
-  );
+  require('web/http/transfer')
+    .transmit(reader, outbox, toChunk)
+    .then(
+      (isComplete) => isComplete || exchange.abort(),
+      (error) => console.error(error),
+    );
 }
 
 function reply(exchange, response) {
   try {
     const parts = partsOf(response);
-    if (parts === undefined || parts.status === 0) throw new TypeError('The fetch handler must give a Response');
+    if (parts === undefined || parts.status === 0)
+      throw new TypeError('The fetch handler must give a Response');
     const { body } = parts;
     const taken = body?.take();
     const isStreamed = body !== undefined && body.content === undefined;
@@ -98,10 +111,14 @@ async function replyLater(exchange, promise) {
   }
 }
 
-/** The function that the server calls for each request. It gives the exchange if the answer is still to come. */
+/**
+ * The function that the server calls for each request. It gives the exchange if the answer is still to come.
+ */
 function dispatcher(exports) {
-  const service = [exports.default, exports.default?.default].find((each) => typeof each?.fetch === 'function');
-  if (!service) throw new TypeError('The module must have a default export with a fetch method');
+  const service = exports?.default ?? exports;
+  if (typeof service?.fetch !== 'function') {
+    throw new TypeError('The module must have a default export with a fetch method');
+  }
   return (id, method, head, content) => {
     const exchange = new Exchange(id, method, head, content);
     let result;

@@ -19,10 +19,12 @@ function receive(inbox, onEnd = ignore) {
     }
     return chunk;
   }
-  return streamOf(chunkSource(next, () => {
-    native.cancel(inbox);
-    onEnd();
-  }));
+  return streamOf(
+    chunkSource(next, () => {
+      native.cancel(inbox);
+      onEnd();
+    }),
+  );
 }
 
 function failStream(stream, reason) {
@@ -39,7 +41,7 @@ async function transmit(reader, outbox, toChunk = checkedChunk) {
   };
   native.whenDropped(outbox).then((isComplete) => isComplete || leave());
   try {
-    for (let result; isWanted && !(result = await reader.read()).done; ) {
+    for (let result; isWanted && !(result = await reader.read()).done;) {
       if (!(await native.write(outbox, toChunk(result.value)))) leave();
     }
     return isWanted && (await native.write(outbox));

@@ -45,7 +45,9 @@ class ByteController extends Controller {
     this.#autoAllocate = autoAllocate;
   }
 
-  get isEmpty() { return this.queuedSize === 0; }
+  get isEmpty() {
+    return this.queuedSize === 0;
+  }
 
   get request() {
     if (!this.#request && this.#targets.length > 0) {
@@ -255,7 +257,9 @@ class ReadableStreamBYOBRequest {
     this.#capacity = state.view.buffer.byteLength;
   }
 
-  get view() { return this.#state.view; }
+  get view() {
+    return this.#state.view;
+  }
 
   #controller() {
     if (!this.#state.controller) throw invalidState('This BYOB request has been invalidated');
@@ -285,8 +289,12 @@ class ReadableByteStreamController {
     this.#controller = controller;
   }
 
-  get byobRequest() { return this.#controller.request; }
-  get desiredSize() { return this.#controller.desiredSize; }
+  get byobRequest() {
+    return this.#controller.request;
+  }
+  get desiredSize() {
+    return this.#controller.desiredSize;
+  }
 
   close() {
     this.#controller.checkOpen();
@@ -325,4 +333,10 @@ function chunkSource(next, cancel) {
   return byteSource({ pull, cancel: async (reason) => cancel?.(reason) });
 }
 
-module.exports = { ReadableByteStreamController, ReadableStreamBYOBRequest, byteSource, checkView, chunkSource };
+module.exports = {
+  ReadableByteStreamController,
+  ReadableStreamBYOBRequest,
+  byteSource,
+  checkView,
+  chunkSource,
+};

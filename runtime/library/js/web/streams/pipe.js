@@ -26,7 +26,7 @@ function pipe(source, destination, options) {
     if (isStopping) return;
     isStopping = true;
     if (sink.state === 'writable' && !sink.isClosing) {
-      for (let awaited; awaited !== lastWrite; ) await (awaited = lastWrite);
+      for (let awaited; awaited !== lastWrite;) await (awaited = lastWrite);
     }
     let outcome = failure;
     try {
@@ -43,23 +43,31 @@ function pipe(source, destination, options) {
 
   const sourceFailed = (error) => stop(() => preventAbort || sink.abort(error), { error });
   const sinkFailed = (error) => stop(() => preventCancel || source.cancel(error), { error });
-  const sourceClosed = () => stop(() => {
-    if (preventClose || sink.isClosing || sink.state === 'closed') return undefined;
-    return sink.state === 'errored' ? Promise.reject(sink.error) : sink.close();
-  });
-  const aborted = (error) => stop(() => Promise.all([
-    !preventAbort && sink.state === 'writable' && sink.abort(error),
-    !preventCancel && source.state === 'readable' && source.cancel(error),
-  ]), { error });
+  const sourceClosed = () =>
+    stop(() => {
+      if (preventClose || sink.isClosing || sink.state === 'closed') return undefined;
+      return sink.state === 'errored' ? Promise.reject(sink.error) : sink.close();
+    });
+  const aborted = (error) =>
+    stop(
+      () =>
+        Promise.all([
+          !preventAbort && sink.state === 'writable' && sink.abort(error),
+          !preventCancel && source.state === 'readable' && source.cancel(error),
+        ]),
+      { error },
+    );
 
   const read = {
     chunk(chunk) {
       // A turn later, so that the sink never runs inside the source's `enqueue`.
-      lastWrite = resolved().then(() => {
-        const written = writer.write(chunk);
-        pump();
-        return written;
-      }).catch(ignore);
+      lastWrite = resolved()
+        .then(() => {
+          const written = writer.write(chunk);
+          pump();
+          return written;
+        })
+        .catch(ignore);
     },
     close: ignore,
     error: ignore,

@@ -1,7 +1,17 @@
 // ReadableStream and its readers.
 
 const {
-  INTERNAL, choice, coded, dictionary, expose, hide, invalidState, invalidType, invalidValue, isObject, tag,
+  INTERNAL,
+  choice,
+  coded,
+  dictionary,
+  expose,
+  hide,
+  invalidState,
+  invalidType,
+  invalidValue,
+  isObject,
+  tag,
 } = require('web/idl');
 const { Lock, PromisedRead, valueSource } = require('web/streams/source');
 const { asyncCallback, callback, ignore, promising, readStrategy } = require('web/streams/support');
@@ -25,13 +35,21 @@ function scriptedSource(underlying, strategy) {
   const cancel = asyncCallback(underlying, 'cancel', 'source');
   const pull = asyncCallback(underlying, 'pull', 'source');
   const start = callback(underlying, 'start', 'source');
-  const algorithms = { cancel, pull: pull && (({ handle }) => pull(handle)), start: ({ handle }) => start(handle) };
+  const algorithms = {
+    cancel,
+    pull: pull && (({ handle }) => pull(handle)),
+    start: ({ handle }) => start(handle),
+  };
   if (type === undefined) return valueSource(algorithms, readStrategy(strategy, 1));
   choice(type, 'source.type', ['bytes']);
   if (strategy?.size !== undefined) throw invalidValue('strategy.size', RangeError);
   const chunkSize = autoAllocateChunkSize === undefined ? undefined : Math.trunc(autoAllocateChunkSize);
   if (chunkSize !== undefined && !(chunkSize > 0)) throw invalidValue('source.autoAllocateChunkSize');
-  return require('web/streams/bytes').byteSource(algorithms, readStrategy(strategy, 0).highWaterMark, chunkSize);
+  return require('web/streams/bytes').byteSource(
+    algorithms,
+    readStrategy(strategy, 0).highWaterMark,
+    chunkSize,
+  );
 }
 
 function iteratorSource(iterable) {
@@ -72,7 +90,9 @@ class ReadableStream {
     return streamOf(iteratorSource(iterable));
   }
 
-  get locked() { return this.#source.lock !== undefined; }
+  get locked() {
+    return this.#source.lock !== undefined;
+  }
 
   cancel(reason = undefined) {
     return promising(() => {
@@ -130,17 +150,20 @@ class StreamIterator {
   }
 
   next() {
-    return this.#inTurn(() => new Promise((resolve, reject) => {
-      const lock = this.#lock;
-      const close = () => resolve({ done: true, value: undefined });
-      const releasing = (settle) => (error) => {
-        lock.release();
-        settle(error);
-      };
-      const chunk = (value) => resolve({ done: false, value });
-      if (lock.source) lock.read({ chunk, close: releasing(close), error: releasing(reject) });
-      else close();
-    }));
+    return this.#inTurn(
+      () =>
+        new Promise((resolve, reject) => {
+          const lock = this.#lock;
+          const close = () => resolve({ done: true, value: undefined });
+          const releasing = (settle) => (error) => {
+            lock.release();
+            settle(error);
+          };
+          const chunk = (value) => resolve({ done: false, value });
+          if (lock.source) lock.read({ chunk, close: releasing(close), error: releasing(reject) });
+          else close();
+        }),
+    );
   }
 
   return(value) {
@@ -171,7 +194,9 @@ class ReadableStreamDefaultReader {
     this.#lock = new Lock(checkedSource(stream, 'stream'));
   }
 
-  get closed() { return this.#lock.closed.promise; }
+  get closed() {
+    return this.#lock.closed.promise;
+  }
 
   read() {
     return promising(() => held(this.#lock).next());
@@ -192,11 +217,14 @@ class ReadableStreamBYOBReader {
 
   constructor(stream) {
     const source = checkedSource(stream, 'stream');
-    if (!supportsByob(source)) throw coded('ERR_INVALID_ARG_VALUE', "The argument 'stream' must be a byte stream");
+    if (!supportsByob(source))
+      throw coded('ERR_INVALID_ARG_VALUE', "The argument 'stream' must be a byte stream");
     this.#lock = new Lock(source, true);
   }
 
-  get closed() { return this.#lock.closed.promise; }
+  get closed() {
+    return this.#lock.closed.promise;
+  }
 
   read(view, options = undefined) {
     return promising(() => {
@@ -225,5 +253,10 @@ class ReadableStreamBYOBReader {
 expose(ReadableStreamBYOBReader, ['closed']);
 
 module.exports = {
-  ReadableStream, ReadableStreamBYOBReader, ReadableStreamDefaultReader, sourceOf, streamOf, supportsByob,
+  ReadableStream,
+  ReadableStreamBYOBReader,
+  ReadableStreamDefaultReader,
+  sourceOf,
+  streamOf,
+  supportsByob,
 };

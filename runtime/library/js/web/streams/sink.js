@@ -38,8 +38,12 @@ class Sink {
     });
   }
 
-  get isClosing() { return this.#closeRequest !== undefined; }
-  get isDone() { return this.state === 'closed' || this.state === 'errored'; }
+  get isClosing() {
+    return this.#closeRequest !== undefined;
+  }
+  get isDone() {
+    return this.state === 'closed' || this.state === 'errored';
+  }
 
   get aborter() {
     return (this.#aborter ??= new (require('web/abort').AbortController)());
@@ -71,7 +75,8 @@ class Sink {
 
   write(chunk, size) {
     if (this.state === 'errored') return Promise.reject(this.error);
-    if (this.isClosing || this.state === 'closed') return Promise.reject(invalidState('WritableStream is closed'));
+    if (this.isClosing || this.state === 'closed')
+      return Promise.reject(invalidState('WritableStream is closed'));
     if (this.state === 'erroring') return Promise.reject(this.error);
     const request = Promise.withResolvers();
     this.#writes.push(request);
@@ -190,7 +195,10 @@ class Sink {
       finish(request?.reject)(this.error);
     } else {
       const aborted = algorithms?.abort?.(request.reason) ?? resolved();
-      aborted.then(finish(() => request.resolve()), finish(request.reject));
+      aborted.then(
+        finish(() => request.resolve()),
+        finish(request.reject),
+      );
     }
   }
 }
@@ -238,7 +246,9 @@ class WritableStreamDefaultController {
     this.#sink = sink;
   }
 
-  get signal() { return this.#sink.aborter.signal; }
+  get signal() {
+    return this.#sink.aborter.signal;
+  }
 
   error(error = undefined) {
     this.#sink.fail(error);

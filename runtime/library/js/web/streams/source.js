@@ -10,6 +10,8 @@ class Source {
   lock;
   controller;
   isDisturbed = false;
+  /** All that it will give, if it was made from a body that was at hand. */
+  content;
 
   /** How many reads are waiting. */
   get waiting() {
@@ -193,8 +195,12 @@ class ValueController extends Controller {
     this.#size = size;
   }
 
-  get queuedSize() { return this.#queue.total; }
-  get isEmpty() { return this.#queue.length === 0; }
+  get queuedSize() {
+    return this.#queue.total;
+  }
+  get isEmpty() {
+    return this.#queue.length === 0;
+  }
 
   clear() {
     this.#queue.clear();
@@ -241,7 +247,9 @@ class ReadableStreamDefaultController {
     this.#controller = controller;
   }
 
-  get desiredSize() { return this.#controller.desiredSize; }
+  get desiredSize() {
+    return this.#controller.desiredSize;
+  }
 
   close() {
     this.#controller.checkOpen();

@@ -19,8 +19,12 @@ class ByteLengthQueuingStrategy {
     this.#highWaterMark = markOf(init);
   }
 
-  get highWaterMark() { return this.#highWaterMark; }
-  get size() { return BY_BYTES.size; }
+  get highWaterMark() {
+    return this.#highWaterMark;
+  }
+  get size() {
+    return BY_BYTES.size;
+  }
 }
 expose(ByteLengthQueuingStrategy, ['highWaterMark']);
 
@@ -31,8 +35,12 @@ class CountQueuingStrategy {
     this.#highWaterMark = markOf(init);
   }
 
-  get highWaterMark() { return this.#highWaterMark; }
-  get size() { return BY_COUNT.size; }
+  get highWaterMark() {
+    return this.#highWaterMark;
+  }
+  get size() {
+    return BY_COUNT.size;
+  }
 }
 expose(CountQueuingStrategy, ['highWaterMark']);
 

@@ -105,6 +105,14 @@ function whenStarted(result, onStarted, onError) {
 }
 
 module.exports = {
-  SizedQueue, Status, asyncCallback, callback, countOne, ignore, promising, readStrategy, resolved,
+  SizedQueue,
+  Status,
+  asyncCallback,
+  callback,
+  countOne,
+  ignore,
+  promising,
+  readStrategy,
+  resolved,
   whenStarted,
 };

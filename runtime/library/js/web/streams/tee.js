@@ -17,13 +17,14 @@ function tee(source) {
   const ended = () => isLive.includes(true) && canceled.resolve();
   const read = {
     // A turn later, so that an error of the source reaches the branches first.
-    chunk: (chunk) => resolved().then(() => {
-      readsAgain = false;
-      const chunks = [chunk, isBytes && isLive[0] && isLive[1] ? chunk.slice() : chunk];
-      branches.forEach((branch, index) => branch.controller.enqueue(chunks[index]));
-      isReading = false;
-      if (readsAgain) pull();
-    }),
+    chunk: (chunk) =>
+      resolved().then(() => {
+        readsAgain = false;
+        const chunks = [chunk, isBytes && isLive[0] && isLive[1] ? chunk.slice() : chunk];
+        branches.forEach((branch, index) => branch.controller.enqueue(chunks[index]));
+        isReading = false;
+        if (readsAgain) pull();
+      }),
     close() {
       isReading = false;
       for (const { controller } of branches) {

@@ -17,7 +17,10 @@ class TextEncoderStream {
   #encoder = new TextEncoder();
   /** A leading surrogate, whose partner may start the next chunk. */
   #held = '';
-  #stream = converter((chunk) => this.#encode(`${this.#held}${chunk}`), () => this.#encoder.encode(this.#held));
+  #stream = converter(
+    (chunk) => this.#encode(`${this.#held}${chunk}`),
+    () => this.#encoder.encode(this.#held),
+  );
 
   #encode(text) {
     const end = text.length - ((text.charCodeAt(text.length - 1) & 0xfc00) === 0xd800);
@@ -25,9 +28,15 @@ class TextEncoderStream {
     return this.#encoder.encode(text.slice(0, end));
   }
 
-  get encoding() { return this.#encoder.encoding; }
-  get readable() { return this.#stream.readable; }
-  get writable() { return this.#stream.writable; }
+  get encoding() {
+    return this.#encoder.encoding;
+  }
+  get readable() {
+    return this.#stream.readable;
+  }
+  get writable() {
+    return this.#stream.writable;
+  }
 }
 expose(TextEncoderStream, ['encoding', 'readable', 'writable']);
 
@@ -38,14 +47,27 @@ class TextDecoderStream {
   constructor(label = 'utf-8', options = undefined) {
     const decoder = new TextDecoder(label, options);
     this.#decoder = decoder;
-    this.#stream = converter((chunk) => decoder.decode(chunk ?? null, { stream: true }), () => decoder.decode());
+    this.#stream = converter(
+      (chunk) => decoder.decode(chunk ?? null, { stream: true }),
+      () => decoder.decode(),
+    );
   }
 
-  get encoding() { return this.#decoder.encoding; }
-  get fatal() { return this.#decoder.fatal; }
-  get ignoreBOM() { return this.#decoder.ignoreBOM; }
-  get readable() { return this.#stream.readable; }
-  get writable() { return this.#stream.writable; }
+  get encoding() {
+    return this.#decoder.encoding;
+  }
+  get fatal() {
+    return this.#decoder.fatal;
+  }
+  get ignoreBOM() {
+    return this.#decoder.ignoreBOM;
+  }
+  get readable() {
+    return this.#stream.readable;
+  }
+  get writable() {
+    return this.#stream.writable;
+  }
 }
 expose(TextDecoderStream, ['encoding', 'fatal', 'ignoreBOM', 'readable', 'writable']);
 

@@ -1,7 +1,13 @@
 // TransformStream.
 
 const {
-  INTERNAL, expose, internalOnly, invalidState, invalidType, invalidValue, isObject,
+  INTERNAL,
+  expose,
+  internalOnly,
+  invalidState,
+  invalidType,
+  invalidValue,
+  isObject,
 } = require('web/idl');
 const { streamOf } = require('web/streams/readable');
 const { Sink } = require('web/streams/sink');
@@ -70,7 +76,13 @@ class Transformer {
 
   #close() {
     const { controller } = this.source;
-    return this.#finish('flush', this.handle, this.source, () => controller.close(), (e) => controller.fail(e));
+    return this.#finish(
+      'flush',
+      this.handle,
+      this.source,
+      () => controller.close(),
+      (e) => controller.fail(e),
+    );
   }
 
   #abort(reason) {
@@ -120,7 +132,9 @@ class TransformStreamDefaultController {
     this.#transformer = transformer;
   }
 
-  get desiredSize() { return this.#transformer.source.controller.desiredSize; }
+  get desiredSize() {
+    return this.#transformer.source.controller.desiredSize;
+  }
 
   enqueue(chunk = undefined) {
     this.#transformer.enqueue(chunk);
@@ -159,8 +173,12 @@ class TransformStream {
     started.resolve(start(handle));
   }
 
-  get readable() { return this.#readable; }
-  get writable() { return this.#writable; }
+  get readable() {
+    return this.#readable;
+  }
+  get writable() {
+    return this.#writable;
+  }
 }
 expose(TransformStream, ['readable', 'writable']);
 

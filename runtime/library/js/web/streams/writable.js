@@ -33,7 +33,9 @@ class WritableStream {
     };
   }
 
-  get locked() { return this.#sink.lock !== undefined; }
+  get locked() {
+    return this.#sink.lock !== undefined;
+  }
 
   #unlocked() {
     if (this.#sink.lock) throw invalidState('WritableStream is locked');
@@ -61,9 +63,15 @@ class WritableStreamDefaultWriter {
     this.#lock = new WriteLock(sinkOf(stream, 'stream'));
   }
 
-  get closed() { return this.#lock.closed.promise; }
-  get ready() { return this.#lock.ready.promise; }
-  get desiredSize() { return this.#lock.held.desiredSize; }
+  get closed() {
+    return this.#lock.closed.promise;
+  }
+  get ready() {
+    return this.#lock.ready.promise;
+  }
+  get desiredSize() {
+    return this.#lock.held.desiredSize;
+  }
 
   abort(reason = undefined) {
     return promising(() => this.#lock.held.abort(reason));

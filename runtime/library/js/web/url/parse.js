@@ -3,7 +3,12 @@
 const { parseHost } = require('native:url');
 
 const DEFAULT_PORTS = new Map([
-  ['http', '80'], ['https', '443'], ['ws', '80'], ['wss', '443'], ['ftp', '21'], ['file', ''],
+  ['http', '80'],
+  ['https', '443'],
+  ['ws', '80'],
+  ['wss', '443'],
+  ['ftp', '21'],
+  ['file', ''],
 ]);
 
 const percent = (text) => {
@@ -65,7 +70,8 @@ class Record {
   }
 
   get origin() {
-    if (this.scheme === 'blob') return /^https?:/i.test(this.path) ? (parse(this.path)?.origin ?? 'null') : 'null';
+    if (this.scheme === 'blob')
+      return /^https?:/i.test(this.path) ? (parse(this.path)?.origin ?? 'null') : 'null';
     return this.isSpecial && this.scheme !== 'file' ? `${this.scheme}://${this.hostAndPort}` : 'null';
   }
 
@@ -223,4 +229,13 @@ function parse(input, base = undefined) {
   return url;
 }
 
-module.exports = { escapeFragment, escapeUser, parse, percent, splitPort, withoutBreaks };
+module.exports = {
+  DEFAULT_PORTS,
+  escapeFragment,
+  escapeOpaque,
+  escapeUser,
+  parse,
+  percent,
+  splitPort,
+  withoutBreaks,
+};

@@ -1,4 +1,13 @@
-const { INTERNAL, coded, expose, isObject, iterablePairs, printAs, required, wellFormed } = require('web/idl');
+const {
+  INTERNAL,
+  coded,
+  expose,
+  isObject,
+  iterablePairs,
+  printAs,
+  required,
+  wellFormed,
+} = require('web/idl');
 const list = require('web/pairs');
 const { parseForm, serializeForm } = require('web/url/form');
 
@@ -25,7 +34,9 @@ class URLSearchParams {
     reload = (params, query) => (params.#pairs = parseForm(query ?? ''));
   }
 
-  get size() { return this.#pairs.length / 2; }
+  get size() {
+    return this.#pairs.length / 2;
+  }
 
   append(name, value) {
     required(arguments.length, 'name', 'value');
