@@ -17,7 +17,8 @@ pub static BINDING: Blueprint = Blueprint::object(&[&[
     method("createRequire", 1, |vm, _, args| {
         let address = address::join("/", &args.get(0).to_string(vm)?.to_string());
         let module = new_module(vm, &address, Value::UNDEFINED, None)?;
-        Ok(new_require(vm, Requirer { address, module, unit: None })?.into())
+        Ok(new_require(vm, Requirer { address, module, unit: None, addresses: vm.new_object_with(None) })?
+            .into())
     }),
     method("entry", 0, |vm, _, _| {
         let entry = Modules::of(vm).setup().entry.get().map(|entry| address::from_path(entry));
@@ -42,6 +43,8 @@ traced! {
         address: String,
         module: Object,
         unit: Option<CodeUnit>,
+        /// From each specifier that it has resolved to the address, so that asking again touches no file.
+        addresses: Object,
     }
 }
 
@@ -98,7 +101,8 @@ pub(crate) fn run(vm: &Vm, record: Module, unit: CodeUnit, parent: Option<Object
         vm.extension::<Main>().module.set(Some(module));
         module.set(vm, vm.key("id"), vm.string("."))?;
     }
-    let require = new_require(vm, Requirer { address: record.address.clone(), module, unit: Some(unit) })?;
+    let (address, addresses) = (record.address.clone(), vm.new_object_with(None));
+    let require = new_require(vm, Requirer { address, module, unit: Some(unit), addresses })?;
     module.define_or_throw(vm, vm.key("require"), &Descriptor::data(require.into(), Attributes::HIDDEN))?;
     let result = if unit.module.goal() == Goal::Script {
         // The bundler saw no sign of CommonJS in it, so it has no use for the arguments.
@@ -180,9 +184,19 @@ fn require_resolve(vm: &Vm, _: Value, args: Args) -> Completion {
 
 fn require(vm: &Vm, _: Value, args: Args) -> Completion {
     let requirer = args.captures::<Requirer>();
+    let specifier = args.get(0).as_string().map(|specifier| specifier.to_key(vm));
+    if let Some(address) =
+        specifier.map(|it| requirer.addresses.get(vm, it)).transpose()?.and_then(Value::as_string)
+        && let Some(module) = vm.built_in(&CACHE).get(vm, address.to_key(vm))?.as_object()
+    {
+        return module.get(vm, vm.key("exports"));
+    }
     let resolved = resolve(vm, args, &requirer.address)?;
     if let Origin::BuiltIn(built_ins) = resolved.origin {
         return (built_ins.load)(vm, &resolved.address);
+    }
+    if let Some(specifier) = specifier.filter(|_| !resolved.is_apart) {
+        requirer.addresses.set(vm, specifier, vm.string(&resolved.address))?;
     }
     let (modules, parent) = (Modules::of(vm), Some(requirer.module));
     let known = modules.find(vm, &resolved, Purpose::Require).and_then(|record| record.common_js.get());

@@ -13,6 +13,8 @@ pub enum ModuleError {
     NotFound { specifier: String, referrer: String, help: &'static str },
     #[error("cannot resolve '{specifier}' from {referrer}: {reason}")]
     Unresolvable { specifier: String, referrer: String, reason: String },
+    #[error(transparent)]
+    NotExported(Box<Self>),
     #[error("cannot read {0}: {1}")]
     Read(PathBuf, io::Error),
     #[error("cannot load {0}: {1}")]
@@ -59,11 +61,17 @@ impl ModuleError {
 
     /// Programs tell a missing optional dependency from a broken one by the `code` of the error.
     pub(crate) fn throw_as(self, vm: &Vm, kind: ErrorKind, not_found_code: &str) -> Thrown {
-        let error = (vm.hooks.library.new_error)(vm, kind, vm.string(&self.to_string()));
-        let coded = match self {
-            Self::NotFound { .. } => error.define_field(vm, vm.key("code"), vm.string(not_found_code)),
-            _ => Ok(()),
+        let code = match self {
+            Self::NotFound { .. } => Some(not_found_code),
+            Self::NotExported(_) => Some("ERR_PACKAGE_PATH_NOT_EXPORTED"),
+            _ => None,
         };
-        coded.err().unwrap_or_else(|| vm.throw(error.into()))
+        throw_coded(vm, kind, code, &self.to_string())
     }
+}
+
+pub(crate) fn throw_coded(vm: &Vm, kind: ErrorKind, code: Option<&str>, message: &str) -> Thrown {
+    let error = (vm.hooks.library.new_error)(vm, kind, vm.string(message));
+    let coded = code.map_or(Ok(()), |code| error.define_field(vm, vm.key("code"), vm.string(code)));
+    coded.err().unwrap_or_else(|| vm.throw(error.into()))
 }

@@ -71,7 +71,10 @@ Object.assign(fs, {
   openAsBlob: async (path, options) => new Blob([await fs.promises.readFile(path)], options),
 });
 
-for (const name of ['watch', 'watchFile', 'unwatchFile', 'glob', 'globSync']) fs[name] = unsupported(`fs.${name}`);
+for (const name of ['watch', 'watchFile', 'unwatchFile']) {
+  fs[name] = named(name, (...args) => require('internal/fs/watch')[name](...args));
+}
+for (const name of ['glob', 'globSync']) fs[name] = unsupported(`fs.${name}`);
 
 defineLazily(fs, {
   promises: () => require('node:fs/promises'),

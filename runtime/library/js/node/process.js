@@ -105,6 +105,7 @@ Object.assign(process, {
     native.kill(pid, signals().numberOf(signal));
     return true;
   },
+  openStdin: () => process.stdin.resume(),
   abort: () => native.kill(process.pid, signals().numberOf('SIGABRT')),
   getBuiltinModule(name) {
     validate().validateString(name, 'id');
@@ -121,8 +122,8 @@ defineLazily(process, {
   execPath: () => native.executable(),
   env: () => require('internal/process/environment').env,
   stdin: () => stdio().openInput(),
-  stdout: () => stdio().openOutput(1),
-  stderr: () => stdio().openOutput(2),
+  stdout: () => require('native:console').follow(1, stdio().openOutput(1)),
+  stderr: () => require('native:console').follow(2, stdio().openOutput(2)),
 });
 
 Object.defineProperties(process, {

@@ -9,6 +9,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Body, Module, Status, walk};
 use crate::commonjs;
+use crate::error::throw_coded;
 
 traced! {
     #[derive(Default)]
@@ -98,12 +99,12 @@ pub(crate) fn evaluate_now(vm: &Vm, root: Module) -> Completion<()> {
 }
 
 fn not_ready(vm: &Vm, module: Module) -> Thrown {
-    let reason = if module.status.get() == Status::Linked {
-        "it uses top-level await"
+    let (code, reason) = if module.status.get() == Status::Linked {
+        ("ERR_REQUIRE_ASYNC_MODULE", "it uses top-level await")
     } else {
-        "it is still being evaluated"
+        ("ERR_REQUIRE_CYCLE_MODULE", "it is still being evaluated")
     };
-    vm.type_error(format_args!("Cannot evaluate {} now: {reason}", module.address))
+    throw_coded(vm, ErrorKind::Type, Some(code), &format!("Cannot evaluate {} now: {reason}", module.address))
 }
 
 /// `GatherAsynchronousTransitiveDependencies`: what must run eagerly when `root` is deferred.

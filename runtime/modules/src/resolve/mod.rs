@@ -192,6 +192,9 @@ impl Resolver {
                         })
                     }
                     ResolveError::NotFound(_) => not_found(""),
+                    other @ ResolveError::PackagePathNotExported { .. } => {
+                        ModuleError::NotExported(unresolvable(other.to_string()).into())
+                    }
                     other => unresolvable(other.to_string()),
                 })?;
                 self.choose_content(&path, purpose)?
@@ -265,7 +268,7 @@ impl Resolver {
 
     fn packages(&self, condition: &str) -> Packages {
         let options = oxc_resolver::ResolveOptions {
-            condition_names: ["gbc-jit", "node", condition].map(String::from).into(),
+            condition_names: ["gbc-jit", "node", "module-sync", condition].map(String::from).into(),
             extensions: extensions().collect(),
             // TypeScript sources name each other by the files that they would compile to.
             extension_alias: [(".js", &[".js", ".ts", ".tsx"][..]), (".mjs", &[".mjs", ".mts"])]

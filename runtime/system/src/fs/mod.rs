@@ -2,6 +2,7 @@
 
 mod files;
 mod paths;
+mod watch;
 
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
 use std::path::Path;
@@ -18,7 +19,7 @@ use rustc_hash::FxHashMap;
 
 use crate::convert::{During, Outcome, Output};
 
-pub static BINDING: Blueprint = Blueprint::object(&[files::MEMBERS, paths::MEMBERS]);
+pub static BINDING: Blueprint = Blueprint::object(&[files::MEMBERS, paths::MEMBERS, watch::MEMBERS]);
 
 #[derive(Clone)]
 pub enum Descriptor {

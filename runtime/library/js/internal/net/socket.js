@@ -47,6 +47,9 @@ class Socket extends Duplex {
     internals.detach = function detach(socket, callback) {
       if (!socket.#isReady) return socket.#waiting.push(() => detach(socket, callback));
       if (socket.writableLength > 0) return socket.write('', (error) => error || detach(socket, callback));
+      if (socket.readableLength > 0) {
+        return socket.destroy(coded(Error, 'ERR_NOT_SUPPORTED', 'TLS cannot start on a socket with unread data'));
+      }
       const handle = socket.#handle;
       handles.stopReading(handle);
       socket.#isReady = false;

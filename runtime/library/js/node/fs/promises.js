@@ -30,5 +30,5 @@ for (const [name, defaultFlag] of [['writeFile', 'w'], ['appendFile', 'a']]) {
 }
 
 exports.constants = require('internal/fs/constants');
-exports.watch = unsupported('fs.watch');
+exports.watch = (path, options) => require('internal/fs/watch').changes(path, options);
 exports.glob = unsupported('fs.glob');
