@@ -13,7 +13,7 @@ pub static BINDING: Blueprint = Blueprint::object(&[&[
     method("format", 0, |vm, _, args| to_value(vm, &format(vm, &Options::current(vm)?, args.all())?)),
     method("formatWithOptions", 1, format_with_options),
     method("classOf", 1, |vm, _, args| Ok(vm.key(args.get(0).as_object().map_or("", class_of)).to_value(vm))),
-    method("namedKeys", 1, named_keys),
+    method("listedKeys", 2, listed_keys),
     method("width", 1, |vm, _, args| {
         Ok(Value::number(width(&args.get(0).to_string(vm)?.to_string()) as f64))
     }),
@@ -31,21 +31,21 @@ fn format_with_options(vm: &Vm, _: Value, args: Args) -> Completion {
     to_value(vm, &format(vm, &Options::current(vm)?.with(vm, args.get(0))?, args.rest(1))?)
 }
 
-/// The enumerable own keys that are no indices, without listing a typed array's.
-fn named_keys(vm: &Vm, _: Value, args: Args) -> Completion {
-    let object = args.get(0).to_object(vm)?;
-    let keys = if object.as_typed_array().is_some() {
+/// `listedKeys(object, withIndices)` gives the enumerable own keys, symbols included.
+fn listed_keys(vm: &Vm, _: Value, args: Args) -> Completion {
+    let (object, with_indices) = (args.get(0).to_object(vm)?, args.get(1).to_boolean());
+    let keys = if object.as_typed_array().is_some() && !with_indices {
         let keys = List::new(vm);
         object.ordinary_own_keys(vm, keys);
         keys
     } else {
         object.own_keys(vm)?
     };
-    let named = List::new(vm);
-    for key in keys.iter().filter(|key| key.as_index().is_none()) {
+    let listed = vm.new_array(&[]);
+    for key in keys.iter().filter(|key| with_indices || key.as_index().is_none()) {
         if object.get_own_property(vm, key)?.is_some_and(Property::is_enumerable) {
-            named.push(key.to_value(vm));
+            listed.push(key.to_value(vm));
         }
     }
-    Ok(vm.array_from(named).into())
+    Ok(listed.into())
 }

@@ -1,9 +1,10 @@
 //! Text to bytes and back. Like Node.js, decoding base64 and hex refuses nothing.
 
 use std::borrow::Cow;
+use std::sync::LazyLock;
 
-use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig, general_purpose};
-use base64::{Engine, alphabet};
+use base64::Engine;
+use base64::engine::{DecodePaddingMode, GeneralPurposeConfig, Simd};
 use encoding_rs::mem;
 use gbc_core::*;
 use gbc_host::bytes::ByteView;
@@ -13,8 +14,8 @@ use super::{new_buffer, read, size, with_bytes};
 const FORGIVING: GeneralPurposeConfig = GeneralPurposeConfig::new()
     .with_decode_allow_trailing_bits(true)
     .with_decode_padding_mode(DecodePaddingMode::Indifferent);
-static BASE64: GeneralPurpose = GeneralPurpose::new(&alphabet::STANDARD, FORGIVING);
-static BASE64_URL: GeneralPurpose = GeneralPurpose::new(&alphabet::URL_SAFE, FORGIVING);
+static BASE64: LazyLock<Simd> = LazyLock::new(|| Simd::standard(FORGIVING));
+static BASE64_URL: LazyLock<Simd> = LazyLock::new(|| Simd::url_safe(FORGIVING.with_encode_padding(false)));
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Encoding {
@@ -57,7 +58,7 @@ impl Encoding {
     }
 
     pub fn decode(self, vm: &Vm, bytes: &[u8]) -> Completion<JsString> {
-        let base64 = |engine: &GeneralPurpose, is_padded| {
+        let base64 = |engine: &Simd, is_padded| {
             let length = base64::encoded_len(bytes.len(), is_padded).unwrap_or(usize::MAX);
             narrow(vm, length, |out| _ = engine.encode_slice(bytes, out))
         };
@@ -75,8 +76,8 @@ impl Encoding {
                 out.iter_mut().zip(bytes).for_each(|(to, from)| *to = from & 127)
             }),
             Self::Utf16 => wide(bytes.as_chunks().0.iter().map(|&pair| u16::from_le_bytes(pair)).collect()),
-            Self::Base64 => base64(&general_purpose::STANDARD, true),
-            Self::Base64Url => base64(&general_purpose::URL_SAFE_NO_PAD, false),
+            Self::Base64 => base64(&BASE64, true),
+            Self::Base64Url => base64(&BASE64_URL, false),
             Self::Hex => narrow(vm, bytes.len() * 2, |out| {
                 let digit = |half: u8| half + if half < 10 { b'0' } else { b'a' - 10 };
                 for (pair, byte) in out.as_chunks_mut().0.iter_mut().zip(bytes) {
@@ -108,7 +109,7 @@ fn low_bytes(text: Chars<'_>) -> Cow<'_, [u8]> {
 }
 
 /// Text that is not well formed is read up to its padding, in both alphabets, without what is in neither.
-fn from_base64(engine: &GeneralPurpose, text: &[u8]) -> Vec<u8> {
+fn from_base64(engine: &Simd, text: &[u8]) -> Vec<u8> {
     engine.decode(text).unwrap_or_else(|_| {
         let standard = |&digit: &u8| match digit {
             b'+' | b'-' => Some(b'+'),

@@ -79,10 +79,14 @@ impl Authenticator {
             self.hash.update_padded(&std::mem::take(&mut self.partial));
         }
         self.lengths[part] += bytes.len() as u64;
-        self.partial.extend_from_slice(bytes);
-        let whole = self.partial.len() / 16 * 16;
-        self.hash.update_padded(&self.partial[..whole]);
-        self.partial = self.partial[whole..].to_vec();
+        let (start, rest) = bytes.split_at(bytes.len().min(16 - self.partial.len()));
+        self.partial.extend_from_slice(start);
+        if self.partial.len() == 16 {
+            let (blocks, partial) = rest.split_at(rest.len() / 16 * 16);
+            self.hash.update_padded(&self.partial);
+            self.hash.update_padded(blocks);
+            self.partial = partial.into();
+        }
     }
 
     fn finish(mut self) -> [u8; 16] {

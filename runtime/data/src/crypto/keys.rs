@@ -6,7 +6,9 @@ use gbc_core::members::*;
 use gbc_core::*;
 use gbc_host::bytes::ByteView;
 
-use super::{Failure, Outcome, bytes, curves, deliver, handle, new_handle, rsa, run_slowly, text};
+use super::{
+    Failure, Outcome, bytes, common_schemes, curves, deliver, handle, new_handle, rsa, run_slowly, text,
+};
 use crate::buffer::{new_buffer, size};
 
 /// About what a key holds outside the heap.
@@ -19,7 +21,7 @@ pub static METHODS: &[Member] = &[
     method("keyKind", 1, |vm, _, args| Ok(vm.string(key(vm, args, 0)?.kind()).into())),
     method("keyParts", 1, parts),
     method("keyToDer", 2, |vm, _, args| deliver(vm, key(vm, args, 0)?.to_der(&text(vm, args, 1)?))),
-    method("sign", 6, sign),
+    method("sign", 7, sign),
     method("verify", 7, verify),
     method("agree", 2, agree),
     method("oaep", 5, oaep),
@@ -144,16 +146,24 @@ fn scheme(vm: &Vm, args: Args) -> Completion<Scheme> {
     Ok(Scheme { digest: size(args, 2), form: text(vm, args, 3)?, salt_length })
 }
 
-/// `sign(key, message, digest, form, saltLength, isAsync)`. Except for Ed25519, the message is a hash.
+/// `sign(key, hash, digest, form, saltLength, message, isAsync)`. The message may be left out, except that
+/// Ed25519 takes it in place of the hash.
 fn sign(vm: &Vm, _: Value, args: Args) -> Completion {
-    let (key, message, scheme) = (key(vm, args, 0)?, bytes(vm, args, 1)?, scheme(vm, args)?);
-    let work = move || key.sign(&scheme, &message);
-    if args.get(5).to_boolean() { run_slowly(vm, args.get(5), work, deliver) } else { deliver(vm, work()) }
+    let (key, hash, scheme) = (key(vm, args, 0)?, bytes(vm, args, 1)?, scheme(vm, args)?);
+    let message = ByteView::try_of(args.get(5)).map(ByteView::to_vec);
+    let work = move || {
+        let common = message.and_then(|message| common_schemes::sign(&*key, &scheme, &message));
+        common.unwrap_or_else(|| key.sign(&scheme, &hash))
+    };
+    if args.get(6).to_boolean() { run_slowly(vm, args.get(6), work, deliver) } else { deliver(vm, work()) }
 }
 
-/// `verify(key, message, digest, form, saltLength, signature)`
+/// As `sign`, with the signature last.
 fn verify(vm: &Vm, _: Value, args: Args) -> Completion {
-    let verdict = key(vm, args, 0)?.verify(&scheme(vm, args)?, &bytes(vm, args, 1)?, &bytes(vm, args, 5)?);
+    let (key, hash, scheme) = (key(vm, args, 0)?, bytes(vm, args, 1)?, scheme(vm, args)?);
+    let (message, signature) = (ByteView::try_of(args.get(5)).map(ByteView::to_vec), bytes(vm, args, 6)?);
+    let common = message.and_then(|message| common_schemes::verify(&*key, &scheme, &message, &signature));
+    let verdict = common.map_or_else(|| key.verify(&scheme, &hash, &signature), Ok);
     verdict.map(Value::from).map_err(|failure| failure.throw(vm))
 }
 

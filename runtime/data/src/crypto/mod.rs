@@ -2,6 +2,7 @@
 //! refused.
 
 mod cipher;
+mod common_schemes;
 mod curves;
 mod derive;
 mod digest;

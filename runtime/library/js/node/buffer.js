@@ -256,7 +256,7 @@ Object.assign(prototype, {
     const bytes = native.decode(this, findEncoding('hex'), 0, limit).replace(/..(?!$)/g, '$& ');
     const more = rest > 0 ? ` ... ${rest} more byte${rest > 1 ? 's' : ''}` : '';
     const properties = require('native:util')
-      .namedKeys(this)
+      .listedKeys(this, false)
       .map((key) => `${String(key)}: ${require('native:util').inspect(this[key], { ...options })}`);
     return `<${this.constructor.name} ${[bytes + more, ...properties].filter(Boolean).join(', ')}>`;
   },

@@ -12,7 +12,7 @@ function EventEmitter(options) {
 
 EventEmitter.init = function (options) {
   if (this._events === undefined || this._events === Object.getPrototypeOf(this)._events) {
-    this._events = { __proto__: null };
+    this._events = Object.create(null);
     this._eventsCount = 0;
   }
   this._maxListeners ||= undefined;
@@ -68,7 +68,7 @@ function warnOfLeak(emitter, type, count) {
 function add(emitter, type, listener, atFront) {
   validateFunction(listener, 'listener');
   if (emitter._events === undefined) {
-    emitter._events = { __proto__: null };
+    emitter._events = Object.create(null);
     emitter._eventsCount = 0;
   } else if (emitter._events.newListener !== undefined) {
     emitter.emit('newListener', type, original(listener));
@@ -110,7 +110,7 @@ function onlyOnce(emitter, type, listener) {
 }
 
 function forget(emitter, type) {
-  if (--emitter._eventsCount === 0) emitter._events = { __proto__: null };
+  if (--emitter._eventsCount === 0) emitter._events = Object.create(null);
   else delete emitter._events[type];
 }
 
@@ -187,7 +187,7 @@ Object.assign(prototype, {
         const others = Reflect.ownKeys(events).filter((name) => name !== 'removeListener');
         for (const name of [...others, 'removeListener']) this.removeAllListeners(name);
       }
-      this._events = { __proto__: null };
+      this._events = Object.create(null);
       this._eventsCount = 0;
     } else if (events.removeListener !== undefined) {
       for (const listener of listenersOf(this, type).reverse()) this.removeListener(type, listener);

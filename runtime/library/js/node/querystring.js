@@ -52,7 +52,7 @@ function decodePart(text, decode) {
 }
 
 function parse(query, separator, equals, options) {
-  const fields = { __proto__: null };
+  const fields = Object.create(null);
   if (typeof query !== 'string') return fields;
   const decode = options?.decodeURIComponent ?? module.exports.unescape;
   const limit = typeof options?.maxKeys === 'number' ? options.maxKeys : 1000;

@@ -22,6 +22,24 @@ const fixtures = {
     CGV6eQJAMBzfQOESX/2zq0BlMbeoD8U7rtgvsywTABlTNKE9CtQ+3spVT3psoXZ9yNpf0i1Ip5ZwOQ0VfJ/vn32SQNiGLQJA
     DjU6IZ2k3xwO43zbBz7KxjqNzDOhoZWSRHE1bQBR/6SXTQZxkruTutrDEjP+2ePQhCFJarx5iPF5oLVtlWh38QJBAIhjyeAx
     9jeb/G4ZxYuFrizwUP4dYQWfYOXem+e3BDQ9my3SYmSGkXabwI/7ybwK17TPybyZ1SMW3xRTAe+6UZc=`,
+  rsa2048: `
+    MIIEvgIBADANBgkqhkiG9w0BAQEFAASCBKgwggSkAgEAAoIBAQCMl9yQ8EWTak2BZOb7vetviImGRg/YTK6rXwGQNovNRIr0
+    yDPIJhd7l3ZjhDY5yP8yv5/OduFsIfmB/kK/GazKUsnpCktdk9P8pcDYpjELpL61oYeq1rYXWvHvQ04T5ZtXpXYWBxJVnaNm
+    JcoTT6J7XZKI6I//1U7y9bBAlBUjQI6LIob32uI3/Zi1pp6Y9+fS3MWBqmZVlM9CpfVaKqAteXSw80mD1YWQya7njSaQ0Gm7
+    4hPdbT8M9Yb1Yrhc51+lF6eZQ6x1K7pNn+KK1LOFw8+WL+plg47UMvVCspY667QHZJcNUvR4YnXGcaqSBtkUvga2tGL/6VBp
+    ncxOhzknAgMBAAECggEABB4ojCg1aXlqFrmdWE86N5SQrpmbujKYxRUtxwsJ8jOpPD0m4xxWgLyxb32+VtfvvY1GQXZS6Odf
+    1vJbAxzd5jkhh81Q4sdDJLm4GcBYXGZxXYGDJzpNsAZuYpsejM+jSqBigoenflF1KTc/IWyqLiHR+meRXCVjwBL5HBMaQWOG
+    C6TlAha8QnFb91NKCPtIKHJH80m5Nn1Sj2Dzqs5yQulRlVCot+KQZi+sSk/i7Y9XheZ0Q9DjHXrg7rtyHxNv+10O41mZ1H6b
+    YRqqgcwBJD32a009r1SslNQ80MVcNZGUB8BA+PKuhk+HVx1py06aPC4IYjxGVESgVyb9ievppQKBgQDByq+dViFcsOTzXpzS
+    Uw7z/o/U8VMhSXLAMdhmCpqnIsv0qZgzixTCrEE23WVeneCT+H+y392yGGQM1/4+CG1ZhgdbY23RDRD5fB3kqtKQPU6oxvev
+    ehiQfCvUaulCnX9A+yi6drju01EwPsWQlw7ErIu4taMfsKtpHHknbI6tvQKBgQC5uXR+I6jN2ytDSjNtaYstFJeSqduSGxDH
+    9CCTRwL+ZTlWVVgDj58MR0hSbo7XsYzueIBMSEsTRlLfU45f/KVcXs7p7ibJltvA7HEsKKAv642JVUzFR4cDNhwdTroxJhZp
+    71Je/s7n+K6gM3uzdSXi0rjMRJjjvuB29+B3rsOWswKBgQCp+ei9HQ3YKkQ2/raYeEe2VYK86QrcOHsQ/udq4UQy8v9n0tVv
+    6D7GXaY5xEkki1+vChifwWHH00L2TQFwUZ3wFvIfA4AQC+DmoynpJrfX0h5LRXF8laA0IuWixD9isZgrW+CmZHni6LDem0BY
+    iVZnxVwsIA07P4+pe1L89GfVFQKBgD3QD4l77M62xytaIsujeQLD+76AceeqwmcKRV0/ISvyHKczOFvXDSRVBSkKSthW64Ti
+    7jB1TydXHHXfpV8lAxQ/KbaJ4LbvUqxfBTuhOc85Ip42mZp/N9xFwg2vCiEZgBQ55rxfKhXimpwPBniv4LAhWggCPLBv8t0l
+    mru6mrYpAoGBALXtme3QrQPn8zGuvnAGDiWGw9lahYL8FoF0ElSpm6qF8v6KVIs69TNR0cpTOd7mkdb6fG9+AN3oHdPDdZbb
+    ft4vQQ3lKoPA7+D5hIvbloYoCgrSFwliU+eGy5hCgk0sKTrsbveul6KMG2E7eDAVQZunwtn4vWYu4ridZml33r2U`,
   ec: `
     MIGHAgEAMBMGByqGSM49AgEGCCqGSM49AwEHBG0wawIBAQQgJK452JkWY5gQZ8E917+9X53111QNs5k/MQ08Nib1QPyhRANC
     AASNCTIb+iJSVcfI2Q6ghvHf0/2fWAB5FnhI2AQyV0MFXxPJNSq3xjVBGwwwh6Sw5eu/0qHo2SWasTR0tsqCG8qu`,
@@ -130,6 +148,21 @@ console.log(
 console.log(`${crypto.privateDecrypt(keys.rsa, crypto.publicEncrypt(keys.rsa, Buffer.from('sealed')))}`);
 attempt(() => crypto.createSign('sha256').sign(crypto.createPublicKey(keys.ec)));
 attempt(() => crypto.createHmac('sha256', keys.ec));
+// Short and long messages are signed by different code.
+const usual = { key: bytes('rsa2048'), format: 'der', type: 'pkcs8' };
+for (const signer of [
+  usual,
+  { ...usual, padding: 6, saltLength: -1 },
+  { key: keys.ec, dsaEncoding: 'ieee-p1363' },
+]) {
+  for (const message of [Buffer.alloc(9), Buffer.alloc(70000)]) {
+    const signature = crypto.createSign('sha256').update(message).sign(signer);
+    const verdicts = [message, message.subarray(1)].map((data) =>
+      crypto.verify('sha256', data, signer, signature),
+    );
+    console.log(signer !== usual || brief(signature), verdicts);
+  }
+}
 const [alice, bob] = [crypto.createECDH('prime256v1'), crypto.createECDH('prime256v1')];
 alice.setPrivateKey(key);
 console.log(

@@ -2,8 +2,15 @@
 
 const { Buffer } = require('node:buffer');
 const native = require('native:crypto');
-const { NO_BYTES, bytesOf, callBack, encodeOutput, fail, requireDigest } = require('internal/crypto/common');
-const { absorb } = require('internal/crypto/hash');
+const {
+  NO_BYTES,
+  SHORT_MESSAGE,
+  bytesOf,
+  callBack,
+  encodeOutput,
+  fail,
+  requireDigest,
+} = require('internal/crypto/common');
 const { asymmetricOf, curveOf } = require('internal/crypto/key-object');
 const { Writable } = require('internal/stream/writable');
 const { constants } = require('node:crypto');
@@ -12,15 +19,15 @@ const check = require('internal/validate');
 const unsupported = (message) => fail(Error, 'ERR_CRYPTO_UNSUPPORTED_OPERATION', message);
 
 /** The arguments of the binding's `sign` and `verify`, up to the signature. */
-function request(material, options, digest, message) {
+function request(material, options, digest, hash, message) {
   const { padding = constants.RSA_PKCS1_PADDING, saltLength, dsaEncoding = 'der' } = options;
   if (dsaEncoding !== 'der' && dsaEncoding !== 'ieee-p1363')
     check.invalidValue('options.dsaEncoding', dsaEncoding);
-  if (material.kind !== 'rsa') return [material.handle, message, digest, dsaEncoding, undefined];
+  if (material.kind !== 'rsa') return [material.handle, hash, digest, dsaEncoding, undefined, message];
   const isPss = padding === constants.RSA_PKCS1_PSS_PADDING;
   if (!isPss && padding !== constants.RSA_PKCS1_PADDING) check.invalidValue('options.padding', padding);
-  const salt = saltLength === constants.RSA_PSS_SALTLEN_DIGEST ? message.length : saltLength;
-  return [material.handle, message, digest, isPss ? 'pss' : 'pkcs1', salt >= 0 ? salt : undefined];
+  const salt = saltLength === constants.RSA_PSS_SALTLEN_DIGEST ? hash.length : saltLength;
+  return [material.handle, hash, digest, isPss ? 'pss' : 'pkcs1', salt >= 0 ? salt : undefined, message];
 }
 
 function requestOfData(algorithm, data, key, needsPrivate) {
@@ -29,7 +36,13 @@ function requestOfData(algorithm, data, key, needsPrivate) {
     return algorithm ? unsupported('Ed25519 takes no digest') : request(material, key, 0, bytes);
   }
   const digest = requireDigest(algorithm ?? 'sha256', 'algorithm', true);
-  return request(material, key, digest, native.hash(digest, bytes));
+  return request(
+    material,
+    key,
+    digest,
+    native.hash(digest, bytes),
+    bytes.length <= SHORT_MESSAGE ? bytes : undefined,
+  );
 }
 
 function sign(algorithm, data, key, callback) {
@@ -52,12 +65,21 @@ let requestOfStream;
 class Signing extends Writable {
   #digest;
   #hasher;
+  /** The pieces of the message, while it is short. */
+  #pieces = [];
+  #length = 0;
 
   static {
     requestOfStream = (stream, key, needsPrivate) => {
       const material = asymmetricOf(key, needsPrivate);
       if (material.kind === 'Ed25519') unsupported('Unsupported crypto operation');
-      return request(material, key, stream.#digest, native.digest(stream.#hasher));
+      return request(
+        material,
+        key,
+        stream.#digest,
+        native.digest(stream.#hasher),
+        stream.#pieces && Buffer.concat(stream.#pieces),
+      );
     };
   }
 
@@ -68,7 +90,11 @@ class Signing extends Writable {
   }
 
   update(data, encoding) {
-    absorb(this.#hasher, data, encoding);
+    const bytes = bytesOf(data, 'data', encoding);
+    native.absorb(this.#hasher, bytes);
+    this.#length += bytes.length || 1;
+    if (this.#length > SHORT_MESSAGE) this.#pieces = undefined;
+    this.#pieces?.push(Buffer.from(bytes));
     return this;
   }
 

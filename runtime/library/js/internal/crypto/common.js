@@ -9,6 +9,8 @@ const DIGESTS = 'sha1 sha256 sha384 sha512 md5 sha224 sha512-256 sha3-256 sha3-3
   ' ',
 );
 const DIGEST_SIZES = [20, 32, 48, 64];
+/** The binding signs faster when it has the message as well as its hash, so one this short is kept. */
+const SHORT_MESSAGE = 64 * 1024;
 const numbers = new Map(DIGESTS.map((name, number) => [name, number]));
 
 function findDigest(name) {
@@ -59,6 +61,7 @@ module.exports = {
   DIGESTS,
   DIGEST_SIZES,
   NO_BYTES: Buffer.alloc(0),
+  SHORT_MESSAGE,
   bytesOf,
   callBack,
   encodeOutput,

@@ -86,4 +86,4 @@ class Hmac extends Digesting {
   }
 }
 
-module.exports = { Hash, Hmac, absorb };
+module.exports = { Hash, Hmac };

@@ -1,12 +1,11 @@
 // Deep equality. The modes are `strict`; `unclassed`, which ignores prototypes; `loose`, which uses `==`; and
 // `partial`, in which the actual value may have more than the expected one.
 
-const { classOf, namedKeys } = require('native:util');
+const { classOf, listedKeys } = require('native:util');
 
 const { hasOwn } = Object;
 const isObject = (value) => typeof value === 'object' && value !== null;
 const isListed = (object, key) => Object.prototype.propertyIsEnumerable.call(object, key);
-const tagOf = (value) => Object.prototype.toString.call(value);
 const bytesOf = (value) =>
   ArrayBuffer.isView(value)
     ? new Uint8Array(value.buffer, value.byteOffset, value.byteLength)
@@ -20,7 +19,7 @@ function kindOf(value) {
 
 class Comparison {
   #mode;
-  /** For each object that is being compared, its partners. */
+  /** For each object that is being compared, the chain of its partners. */
   #open = new Map();
 
   constructor(mode) {
@@ -34,17 +33,16 @@ class Comparison {
     }
     const kind = kindOf(actual);
     if (kind !== kindOf(expected) || !this.#areAlike(actual, expected)) return false;
-    const partners = this.#open.getOrInsertComputed(actual, () => []);
-    if (partners.includes(expected)) return true;
-    partners.push(expected);
+    const earlier = this.#open.get(actual);
+    for (let pair = earlier; pair; pair = pair.earlier) if (pair.expected === expected) return true;
+    this.#open.set(actual, { expected, earlier });
     const isEqual = this.#contents(kind, actual, expected) && this.#properties(kind, actual, expected);
-    partners.pop();
-    if (partners.length === 0) this.#open.delete(actual);
+    this.#open.set(actual, earlier);
     return isEqual;
   }
 
   #areAlike(actual, expected) {
-    if (tagOf(actual) !== tagOf(expected)) return false;
+    if (actual[Symbol.toStringTag] !== expected[Symbol.toStringTag]) return false;
     return this.#mode !== 'strict' || Object.getPrototypeOf(actual) === Object.getPrototypeOf(expected);
   }
 
@@ -52,15 +50,22 @@ class Comparison {
     return this.#mode === 'partial' ? actualSize >= expectedSize : actualSize === expectedSize;
   }
 
+  #keysOf(kind, object) {
+    const hasItems = kind === 'Array' || kind === 'String' || ArrayBuffer.isView(object);
+    const keys = listedKeys(object, !hasItems);
+    return this.#mode === 'loose' ? keys.filter((key) => typeof key === 'string') : keys;
+  }
+
   #properties(kind, actual, expected) {
-    const hasItems = kind === 'Array' || kind === 'String' || ArrayBuffer.isView(actual);
-    const keysOf = (object) =>
-      (hasItems ? namedKeys(object) : Reflect.ownKeys(object).filter((key) => isListed(object, key))).filter(
-        (key) => this.#mode !== 'loose' || typeof key === 'string',
-      );
-    const keys = keysOf(expected);
-    if (!this.#fits(keysOf(actual).length, keys.length)) return false;
-    return keys.every((key) => isListed(actual, key) && this.equal(actual[key], expected[key]));
+    const present = this.#keysOf(kind, actual);
+    const keys = this.#keysOf(kind, expected);
+    if (!this.#fits(present.length, keys.length)) return false;
+    for (let index = 0; index < keys.length; index++) {
+      const key = keys[index];
+      if (key !== present[index] && !isListed(actual, key)) return false;
+      if (!this.equal(actual[key], expected[key])) return false;
+    }
+    return true;
   }
 
   #contents(kind, actual, expected) {

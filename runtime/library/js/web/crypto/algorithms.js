@@ -2,7 +2,14 @@
 
 const { Buffer } = require('node:buffer');
 const native = require('native:crypto');
-const { DIGEST_SIZES, NO_BYTES, bytesOf, findDigest, isBinary } = require('internal/crypto/common');
+const {
+  DIGEST_SIZES,
+  NO_BYTES,
+  SHORT_MESSAGE,
+  bytesOf,
+  findDigest,
+  isBinary,
+} = require('internal/crypto/common');
 const { stateOf } = require('web/crypto/key');
 const { coded } = require('web/idl');
 
@@ -54,12 +61,14 @@ function digest(identifier, data) {
 function signing(describe) {
   function request(params, key, data) {
     const [number, form, saltLength] = describe(params, key);
+    const hash = number === undefined ? data : native.hash(number, data);
     return [
       key.material.handle,
-      number === undefined ? data : native.hash(number, data),
+      hash,
       number,
       form,
       saltLength,
+      data.length <= SHORT_MESSAGE ? data : undefined,
     ];
   }
   return {
