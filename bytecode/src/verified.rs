@@ -84,6 +84,10 @@ impl VerifiedModule {
         &self.bytes
     }
 
+    pub fn checksum(&self) -> u64 {
+        header::identify(&self.bytes).expect("the verifier has read the header")
+    }
+
     pub fn profile(&self) -> Profile {
         self.layout.profile
     }
@@ -126,6 +130,7 @@ impl VerifiedModule {
         self.layout.headers.len() as u32
     }
 
+    #[inline]
     pub fn string(&self, index: StringIndex) -> TextRef<'_> {
         verified(read_text(&mut self.at(self.layout.strings[index.0 as usize])))
     }
@@ -145,13 +150,19 @@ impl VerifiedModule {
         self.decode(self.layout.headers[function.0 as usize])
     }
 
-    pub fn constants(&self, function: FunctionIndex) -> Vec<Constant> {
-        self.decode(self.body(function).constants)
+    #[inline]
+    pub fn constants(&self, function: FunctionIndex) -> impl ExactSizeIterator<Item = Constant> {
+        let mut input = self.at(self.body(function).constants);
+        (0..verified(input.varint())).map(move |_| verified(input.read()))
     }
 
     pub fn instructions(&self, function: FunctionIndex) -> impl ExactSizeIterator<Item = Instruction> {
         let mut input = self.at(self.body(function).code);
         (0..verified(input.varint())).map(move |at| verified(decode_instruction(&mut input, at)))
+    }
+
+    pub fn code_reader(&self, function: FunctionIndex) -> CodeReader<'_> {
+        CodeReader::new(self.at(self.body(function).code))
     }
 
     pub fn handlers(&self, function: FunctionIndex) -> Vec<Handler> {
@@ -179,7 +190,7 @@ impl VerifiedModule {
     pub fn to_module(&self) -> Module {
         let function = |index| Function {
             header: self.function_header(index),
-            constants: self.constants(index),
+            constants: self.constants(index).collect(),
             code: self.instructions(index).collect(),
             handlers: self.handlers(index),
             positions: self.positions(index).collect(),
@@ -206,8 +217,8 @@ impl VerifiedModule {
     }
 }
 
-#[inline]
-fn verified<T>(decoded: Result<T, Defect>) -> T {
+#[inline(always)]
+pub(crate) fn verified<T>(decoded: Result<T, Defect>) -> T {
     decoded.expect("the verifier has read these bytes")
 }
 

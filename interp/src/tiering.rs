@@ -64,8 +64,7 @@ pub fn loop_report(vm: &Vm, at: Cursor, header: Cursor) -> Completion<Returned> 
     at.header().loop_reports.set(reports);
     at.pc.laps().set(if eager { 1 } else { LAPS });
     if compiled().is_none() && reports > 1 {
-        // Time in loops counts towards compiling the whole function, for its next call.
-        code.set_heat((code.heat.get() - i32::from(LAPS) / 4).max(code.heat.get().min(1)));
+        code.spend_in_loop(LAPS / 4);
         let patience = if eager { 2 } else { LONG_RUNNING }
             << code.body().map_or(0, |body| body.invalidations.get().min(8));
         if reports.is_multiple_of(patience) {

@@ -103,6 +103,22 @@ impl Target {
     }
 }
 
+/// Whether this processor has one of the [`Target::features`].
+pub fn has_feature(name: &str) -> bool {
+    // The portable ones are tested directly, which leaves the pages of the compiler untouched.
+    #[cfg(target_arch = "x86_64")]
+    match name {
+        "has_sse3" => return is_x86_feature_detected!("sse3"),
+        "has_ssse3" => return is_x86_feature_detected!("ssse3"),
+        "has_sse41" => return is_x86_feature_detected!("sse4.1"),
+        "has_sse42" => return is_x86_feature_detected!("sse4.2"),
+        "has_popcnt" => return is_x86_feature_detected!("popcnt"),
+        "has_cmpxchg16b" => return is_x86_feature_detected!("cmpxchg16b"),
+        _ => {}
+    }
+    Target::new(Cpu::Native).is_ok_and(|native| native.features().contains(&name))
+}
+
 /// This processor, and its preserving stub.
 static HOST: LazyLock<Result<(Target, CodeMemory), String>> = LazyLock::new(|| {
     let target = Target::new(Cpu::Native)?;

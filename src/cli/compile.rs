@@ -85,7 +85,7 @@ pub fn execute(arguments: Arguments) -> Result<(), Failure> {
         compiler.add_generic_code(&mut image, &captured, &Progress::new("compiling", 0));
     }
     let program = Program { options: arguments.engine, is_service: arguments.serve, modules: captured.snapshot };
-    write(&arguments.output, image, &program.encode())
+    write(&arguments.output, |file| image.write_executable(file, &program.encode(), &captured.code))
         .map_err(|error| Failure::Error(format!("cannot write {}: {error}", arguments.output.display())))
 }
 
@@ -103,12 +103,12 @@ fn check_output<'a>(output: &Path, mut inputs: impl Iterator<Item = &'a PathBuf>
 }
 
 /// Replaces the file in one step, so that it is never seen half written, and may be running meanwhile.
-fn write(output: &Path, image: ImageBuilder, program: &[u8]) -> io::Result<()> {
+fn write(output: &Path, fill: impl FnOnce(&mut TempFile) -> io::Result<()>) -> io::Result<()> {
     let (parent, name) = (crate::bundle::parent(output), output.file_name().ok_or(io::ErrorKind::InvalidFilename)?);
     std::fs::create_dir_all(parent)?;
     let directory = Dir::open_ambient_dir(parent, cap_std::ambient_authority())?;
     let mut file = TempFile::new(&directory)?;
-    image.write_executable(&mut file, program)?;
+    fill(&mut file)?;
     // Whoever the umask lets read it may run it.
     let mode = file.as_file().try_clone()?.into_std().metadata()?.permissions().mode();
     file.as_file().set_permissions(Permissions::from_std(PermissionsExt::from_mode(mode | (mode & 0o444) >> 2)))?;

@@ -1,6 +1,7 @@
 //! The encoding of instructions, derived from the table.
 
 use super::{Reader, Wire, Writer};
+use crate::verified::verified;
 use crate::*;
 
 /// An operand of the instruction with the index `at`.
@@ -75,3 +76,48 @@ macro_rules! define_codec {
     };
 }
 crate::for_each_instruction!(define_codec);
+
+/// Reads verified code one operand at a time, for a reader that has no use for whole instructions.
+pub struct CodeReader<'a> {
+    input: Reader<'a>,
+    /// The index of the instruction whose opcode was read last.
+    at: u32,
+    count: u32,
+}
+
+/// An operand that is not a list, or an item of a list.
+pub trait Scalar: Sized {
+    /// Panics, or gives nonsense, unless the instruction table puts one of these next.
+    fn read(code: &mut CodeReader) -> Self;
+}
+
+macro_rules! scalars {
+    ($($scalar:ty),*) => {$(
+        impl Scalar for $scalar {
+            #[inline(always)]
+            fn read(code: &mut CodeReader) -> Self {
+                verified(Self::decode(&mut code.input, code.at))
+            }
+        }
+    )*};
+}
+scalars!(In, Out, InOut, Src, StringIndex, Name, ScopeIndex, FunctionIndex, ImportIndex, Label, LoopLabel, Count);
+scalars!(Int, Flag, Variable, PrivateKey, TypeName, Comparison, RuntimeOp, Option<u32>);
+
+impl<'a> CodeReader<'a> {
+    pub(crate) fn new(mut input: Reader<'a>) -> Self {
+        Self { count: verified(input.varint()), input, at: u32::MAX }
+    }
+
+    /// Starts the next instruction, once every operand of the last has been read.
+    #[inline(always)]
+    pub fn opcode(&mut self) -> Option<Opcode> {
+        self.at = self.at.wrapping_add(1);
+        (self.at < self.count).then(|| verified(self.input.read()))
+    }
+
+    #[inline(always)]
+    pub fn list_length(&mut self) -> u32 {
+        verified(self.input.varint())
+    }
+}

@@ -9,6 +9,7 @@ mod variable_names;
 mod wire;
 
 pub(crate) use code::decode_instruction;
+pub use code::{CodeReader, Scalar};
 pub use header::FORMAT_VERSION;
 pub(crate) use positions::decode_positions;
 pub(crate) use tables::{CANONICAL_NAN, read_text};

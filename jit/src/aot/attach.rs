@@ -1,18 +1,18 @@
 //! Finds the code for a function in the executable, and installs it.
 
 use std::cell::OnceCell;
-use std::sync::LazyLock;
 
-use gbc_core::code::{Compiled, CompiledData, LinkTable};
+
+use gbc_core::code::{Compiled, CompiledData, LinkTable, Temperature};
 use gbc_core::*;
 use rustc_hash::FxHashMap;
 
 use super::binding::{Binding, Taken};
 use super::description::digest;
 use super::image::{Image, outline};
-use crate::backend::{Cpu, Target};
+
 use crate::build::{Start, given_cells};
-use crate::machine::{Installed, Origin, Shared, executable};
+use crate::machine::{Installed, Origin, Shared};
 use crate::question::NOTHING;
 use crate::{driver, log};
 
@@ -22,13 +22,6 @@ const MAX_INSTALLS: u8 = 4;
 const MAX_CANDIDATES: usize = 3;
 /// How many calls and loop iterations generic code makes before the function is left to the JIT.
 const GENERIC_BUDGET: u64 = 20_000;
-
-/// Absent if this processor cannot run it.
-static IMAGE: LazyLock<Option<Image>> = LazyLock::new(|| {
-    let image = Image::new(executable::opened()?);
-    let available = Target::new(Cpu::Native).ok()?.features();
-    image.header().features.iter().all(|feature| available.contains(&feature.as_str())).then_some(image)
-});
 
 traced! {
     /// By entry: the code that last had its link table, and how many have had it.
@@ -40,7 +33,7 @@ traced! {
 
 /// Gives whether the function now has machine code for `start`.
 pub fn attach(vm: &Vm, code: Code, start: Start) -> bool {
-    let Some((image, body)) = IMAGE.zip(code.body()) else { return false };
+    let Some((image, body)) = Image::own().zip(code.body()) else { return false };
     let outline = outline(code, &body);
     let Some(digest) = image.has_outline(outline).then(|| digest(vm, code)).flatten() else { return false };
     let tenants = vm.extension::<Tenants>();
@@ -65,13 +58,15 @@ pub fn attach(vm: &Vm, code: Code, start: Start) -> bool {
     })
 }
 
-fn install(vm: &Vm, image: Image, number: u32, code: Code, start: Start) -> Option<Compiled> {
+fn install(vm: &Vm, image: &Image, number: u32, code: Code, start: Start) -> Option<Compiled> {
     let (entry, contract) = image.entry(number);
     let cells = FixedArray::new(vm, entry.cells, Value::UNDEFINED);
     let mut taken = Taken::with_capacity_and_hasher(entry.cells as usize, Default::default());
     let mut binding = Binding::new(vm, contract, cells, &mut taken);
     let given = [NOTHING].into_iter().chain(given_cells(code, start));
-    if given.clone().count() != entry.given as usize {
+    // Binding costs in proportion to the cells, and is not worth it for a function that is nearly done.
+    let is_early = start.is_none() && vm.temperature(code) == Temperature::Warm && code.effort() < entry.cells * effort();
+    if is_early || given.clone().count() != entry.given as usize {
         return None;
     }
     binding.attempt((0..).zip(given)).inspect_err(|why| log::refused(vm, code, why)).ok()?;
@@ -102,3 +97,4 @@ fn install(vm: &Vm, image: Image, number: u32, code: Code, start: Start) -> Opti
 pub fn release(vm: &Vm) {
     vm.extension::<Tenants>().by_entry.borrow_mut_removing().retain(|_, tenant| vm.is_running(tenant.0));
 }
+fn effort() -> u32 { static W: std::sync::LazyLock<u32> = std::sync::LazyLock::new(|| std::env::var("WARM").map_or(1, |it| it.parse().unwrap())); *W }

@@ -6,19 +6,19 @@ use std::sync::Arc;
 
 use cranelift_codegen::Context;
 use gbc_bytecode::{FunctionIndex, VerifiedModule};
-use gbc_core::code::{LinkTable, Position};
+use gbc_core::code::{CodeData, LinkTable, Position};
 use gbc_core::*;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::contract;
-use super::description::digest;
+use super::{contract, description};
 use super::image::{Entry, ImageWriter, outline};
 use crate::backend::{Cpu, Target};
 use crate::build::{self, Mode, Start};
 use crate::driver;
 use crate::ir::Graph;
 use crate::machine::{Shared, executable};
+use crate::question::managed;
 
 /// How many graphs are held at once.
 const BATCH: usize = 128;
@@ -114,7 +114,7 @@ impl ImageBuilder {
 
     /// `None` for a function that is left to the other tiers.
     fn prepare(&mut self, vm: &Vm, code: Code, start: Start, mode: Mode) -> Option<Job> {
-        let (digest, position) = (digest(vm, code)?, start.map(|start| start.0));
+        let (digest, position) = (description::digest(vm, code)?, start.map(|start| start.0));
         if !self.compiled.insert((digest, code.index.0, position)) {
             return None;
         }
@@ -125,6 +125,8 @@ impl ImageBuilder {
         let build::Built { graph, links, .. } = build().filter(holds).or_else(build)?;
         let given = 1 + build::given_cells(code, start).count();
         let contract = contract::write(vm, &links, given).ok()?;
+        let built = links.built.iter().filter_map(|&cell| managed::<CodeData>(links.cells.at(cell as usize)));
+        self.writer.held.extend(built.filter_map(|code| description::digest(vm, code)));
         let table = (self.next_table, LinkTable::FIRST_LINK + links.links.len() as u32);
         self.next_table = Some(table.0 + table.1 * 8).filter(|&end| end <= LinkTable::FIXED.end)?;
         let entry = Entry {
@@ -138,9 +140,9 @@ impl ImageBuilder {
         Some(Job { key: (outline(code, &*code.body()?), digest), entry, contract, graph })
     }
 
-    /// Writes a copy of the running executable that holds `program` and the machine code.
-    pub fn write_executable(self, out: &mut impl Write, program: &[u8]) -> io::Result<()> {
-        let (index, code) = self.writer.finish();
+    /// Writes a copy of the running executable that holds the machine code, and `program`, which has `modules` in it.
+    pub fn write_executable(self, out: &mut impl Write, program: &[u8], modules: &[Arc<VerifiedModule>]) -> io::Result<()> {
+        let (index, code) = self.writer.finish(modules);
         executable::write(out, program, &index, &code)
     }
 }

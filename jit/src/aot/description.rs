@@ -2,12 +2,14 @@
 
 use std::hash::BuildHasher;
 
+use gbc_bytecode::{FunctionIndex, VerifiedModule};
 use gbc_core::code::CodeData;
 use gbc_core::*;
 use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
+use super::image::Image;
 use crate::question::managed;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -76,10 +78,16 @@ impl Description {
 pub fn digest(vm: &Vm, code: Code) -> Option<u128> {
     let body =
         vm.prepare(code).map_err(|thrown| vm.catch(thrown)).ok().filter(|_| code.realm == vm.main_realm())?;
-    Some(*body.digest.get_or_init(|| {
-        let hash = Sha256::digest(code.unit.module.canonical_code(code.index));
-        u128::from_le_bytes(hash.as_chunks().0[0])
-    }))
+    let module = &code.unit.module;
+    let digest = || match Image::own().filter(|image| image.embeds(module)) {
+        Some(image) => image.digest(module, code.index),
+        None => digest_of(module, code.index),
+    };
+    Some(*body.digest.get_or_init(digest))
+}
+
+pub fn digest_of(module: &VerifiedModule, function: FunctionIndex) -> u128 {
+    u128::from_le_bytes(Sha256::digest(module.canonical_code(function)).as_chunks().0[0])
 }
 
 /// Tells apart the shapes that one instruction has seen, so that each is bound to its own number if it can be.

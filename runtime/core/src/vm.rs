@@ -10,7 +10,7 @@ use gbc_heap::{Heap, HeapOptions};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::code::LinkArena;
-use crate::frame::Stack;
+use crate::frame::{Buffers, Stack};
 use crate::promise::Job;
 use crate::string::Atoms;
 use crate::watch::Watches;
@@ -92,6 +92,7 @@ pub struct Vm {
     pub(crate) atoms: Atoms,
     pub(crate) watches: Watches,
     pub(crate) links: LinkArena,
+    pub(crate) stream_buffers: Cell<Buffers>,
     pub(crate) jobs: RefCell<VecDeque<Job>>,
     pub(crate) rejected: RefCell<VecDeque<Data<Promise>>>,
     kept_alive: RefCell<FxHashSet<Value>>,
@@ -153,6 +154,7 @@ impl Vm {
             atoms: seed.atoms,
             watches: seed.watches,
             links: LinkArena::default(),
+            stream_buffers: Cell::default(),
             jobs: RefCell::default(),
             rejected: RefCell::default(),
             kept_alive: RefCell::default(),

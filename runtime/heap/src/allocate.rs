@@ -123,7 +123,7 @@ impl Heap {
             old_finalizers: Cell::new(0),
             options,
             young_bytes: Cell::new(0),
-            nursery_size: Cell::new(Self::MIN_NURSERY),
+            nursery_size: Cell::new(Self::FIRST_NURSERY.min(options.limit.unwrap_or(usize::MAX) / 8).max(Self::MIN_NURSERY)),
             old_bytes: Cell::new(0),
             live_bytes: Cell::new(0),
             full_threshold: Cell::new(Self::MIN_FULL_THRESHOLD.min(options.limit.unwrap_or(usize::MAX))),
@@ -245,6 +245,18 @@ impl Heap {
             let slice = self.allocate_slice::<T>(crate::KIND_LEAF, length);
             std::slice::from_raw_parts_mut(slice.start().cast::<std::mem::MaybeUninit<T>>(), length as usize)
                 .fill(std::mem::MaybeUninit::new(fill));
+            slice
+        }
+    }
+
+    /// [`Self::plain_slice`] with these items.
+    #[inline]
+    pub fn plain_copy<T: Copy + 'static>(&self, items: &[T]) -> Gc<Slice<T>> {
+        let length = u32::try_from(items.len()).expect("a slice has a 32-bit length");
+        // SAFETY: a leaf is not traced, and the items are filled at once.
+        unsafe {
+            let slice = self.allocate_slice::<T>(crate::KIND_LEAF, length);
+            slice.start().copy_from_nonoverlapping(items.as_ptr(), items.len());
             slice
         }
     }

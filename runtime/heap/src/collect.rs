@@ -35,6 +35,8 @@ const POISON: u8 = 0xdb;
 
 impl Heap {
     pub(crate) const MIN_NURSERY: usize = 1 << 20;
+    /// It fits the memory up to the end of the first huge page, which is paid for as a whole.
+    pub(crate) const FIRST_NURSERY: usize = 5 << 19;
     const MAX_NURSERY: usize = 32 << 20;
     pub(crate) const MIN_FULL_THRESHOLD: usize = 3 << 20;
 

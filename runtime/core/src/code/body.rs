@@ -47,6 +47,8 @@ traced! {
         pub resumptions: Cell<u16>,
         /// All the heat that the function has been given, less what was taken away unused.
         pub(super) heat_given: Cell<u32>,
+        /// The heat that its loops have used.
+        pub loop_heat: Cell<u32>,
         /// Identifies its code in any program, once that has been needed.
         pub digest: OnceCell<u128>,
     }
@@ -95,8 +97,8 @@ impl Vm {
         let table = module.constants(code.index);
         // The last stands in for an import that is not bound.
         let constants = FixedArray::new(self, table.len() as u32 + 1, Value::UNINITIALIZED);
-        for (index, constant) in table.iter().enumerate() {
-            constants.set(index, self.constant(unit, constant)?);
+        for (index, constant) in table.enumerate() {
+            constants.set(index, self.constant(unit, &constant)?);
         }
         let stream = Stream::new(self, code, constants);
         let catch = |handler: gbc_bytecode::Handler| Catch {
@@ -117,6 +119,7 @@ impl Vm {
             invalidations: 0.into(),
             resumptions: 0.into(),
             heat_given: 0.into(),
+            loop_heat: 0.into(),
             digest: OnceCell::new(),
         });
         bodies.0.borrow_mut_adding([body]).push(body);
@@ -149,7 +152,7 @@ impl Vm {
     pub fn reheat(&self, code: Code) {
         let Some(body) = code.body().filter(|body| body.compiled_at(None).is_none()) else { return };
         let heat = match self.temperature(code) {
-            Temperature::Warm => (code.call_count() * 2).clamp(warm(), self.hot_calls(body)),
+            Temperature::Warm => code.effort().clamp(WARM_CALLS, self.hot_calls(body)),
             Temperature::Hot => self.hot_calls(body) << body.invalidations.get().saturating_sub(1).min(8),
         };
         code.set_heat(heat as i32);
@@ -166,7 +169,7 @@ impl Vm {
 
     /// What a function is when its countdown ends.
     pub fn temperature(&self, code: Code) -> Temperature {
-        let is_early = |body| code.call_count() < self.hot_calls(body) && self.options.tier == Tier::Auto;
+        let is_early = |body| code.effort() < self.hot_calls(body) && self.options.tier == Tier::Auto;
         if self.options.ahead_of_time != AheadOfTime::Off && code.body().is_some_and(is_early) {
             Temperature::Warm
         } else {
@@ -190,4 +193,3 @@ impl Vm {
         code.unit.module.instructions(code.index).collect()
     }
 }
-fn warm() -> u32 { static W: std::sync::LazyLock<u32> = std::sync::LazyLock::new(|| std::env::var("WARM").map_or(WARM_CALLS, |it| it.parse().unwrap())); *W }

@@ -90,6 +90,17 @@ impl CodeData {
             .map_or(0, |body| body.heat_given.get().wrapping_add_signed(-self.heat.get()).saturating_add(1))
     }
 
+    /// Its calls, and as many more as its loops are worth.
+    pub fn effort(&self) -> u32 {
+        self.call_count().saturating_add(self.body().map_or(0, |body| body.loop_heat.get()))
+    }
+
+    /// Time in loops counts towards compiling the whole function, for its next call.
+    pub fn spend_in_loop(&self, heat: u16) {
+        self.set_heat((self.heat.get() - i32::from(heat)).max(self.heat.get().min(1)));
+        self.body().into_iter().for_each(|body| body.loop_heat.update(|used| used.saturating_add(heat.into())));
+    }
+
     pub fn outer_scope(&self) -> Option<ScopeInfo> {
         self.outer_scope
     }

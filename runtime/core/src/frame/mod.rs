@@ -12,3 +12,4 @@ pub(crate) use blame::no_properties;
 pub use stack::{CompiledFrame, Frame, FrameHeader, RebuiltFrame, Stack};
 pub use stream::{Pc, Stream};
 pub use trace::{CallSite, StackTrace};
+pub(crate) use stream::Buffers;

@@ -2,8 +2,9 @@
 //! each operand, with names, constants and scopes already resolved.
 
 use std::cell::Cell;
+use std::mem::offset_of;
 
-use gbc_bytecode as wire;
+use gbc_bytecode::{self as wire, CodeReader, Scalar};
 
 use super::stream::Packer;
 use crate::cache::{CallSite, PropertySite};
@@ -77,7 +78,7 @@ pub struct FieldItem {
 pub trait Operand {
     type Packed;
     #[doc(hidden)]
-    fn pack(&self, packer: &mut Packer);
+    fn pack(code: &mut CodeReader, packer: &mut Packer);
 }
 
 macro_rules! operands {
@@ -86,8 +87,8 @@ macro_rules! operands {
             type Packed = $packed;
 
             #[inline(always)]
-            fn pack(&self, $packer: &mut Packer) {
-                let $operand = self;
+            fn pack(code: &mut CodeReader, $packer: &mut Packer) {
+                let $operand = Self::read(code);
                 $pack
             }
         }
@@ -96,22 +97,40 @@ macro_rules! operands {
 
 operands! {
     In | Out | InOut => Register, |register, packer| packer.word(register.0);
-    Src => Source, |source, packer| packer.source(*source);
+    Src => Source, |source, packer| packer.source(source);
     ImportIndex => Import, |import, packer| packer.import(import.0);
     Label | LoopLabel => Target, |label, packer| packer.label(label.0);
     Count | StringIndex | FunctionIndex => u32, |number, packer| packer.word(number.0);
     Int => i32, |int, packer| packer.word(int.0 as u32);
-    Flag | TypeName | Comparison | RuntimeOp => Small<Self>, |small, packer| packer.word(u32::from_ne_bytes([*small as u8, 0, 0, 0]));
-    Name => Resolved<Key>, |name, packer| packer.name(*name);
-    ScopeIndex => Resolved<ScopeInfo>, |scope, packer| packer.scope(*scope);
+    Flag | TypeName | Comparison | RuntimeOp => Small<Self>, |small, packer| packer.word(u32::from_ne_bytes([small as u8, 0, 0, 0]));
+    Name => Resolved<Key>, |name, packer| packer.name(name);
+    ScopeIndex => Resolved<ScopeInfo>, |scope, packer| packer.scope(scope);
     Variable | PrivateKey => Place, |place, packer| [place.depth, place.slot].into_iter().for_each(|word| packer.word(word));
-    Sources => Items<Source>, |items, packer| packer.items(items, |packer, source| packer.source(*source));
-    Labels => Items<Target>, |items, packer| packer.items(items, |packer, label| packer.label(label.0));
-    SlotMap => Items<u32>, |items, packer| packer.items(items, |packer, slot| packer.word(slot.unwrap_or(u32::MAX)));
-    Fields => Items<FieldItem>, |items, packer| packer.items(items, |packer, (name, value)| {
-        packer.word(name.0);
-        packer.source(*value);
-    });
+}
+
+macro_rules! lists {
+    ($($wire:ident => $item:ty, |$code:ident, $packer:ident| $pack:expr;)*) => {$(
+        impl Operand for wire::$wire {
+            type Packed = Items<$item>;
+
+            #[inline(always)]
+            fn pack($code: &mut CodeReader, $packer: &mut Packer) {
+                let length = $code.list_length();
+                $packer.list_length(length);
+                (0..length).for_each(|_| $pack);
+            }
+        }
+    )*};
+}
+
+lists! {
+    Sources => Source, |code, packer| wire::Src::pack(code, packer);
+    Labels => Target, |code, packer| wire::Label::pack(code, packer);
+    SlotMap => u32, |code, packer| packer.word(Option::read(code).unwrap_or(u32::MAX));
+    Fields => FieldItem, |code, packer| {
+        packer.word(wire::Name::read(code).0);
+        wire::Src::pack(code, packer);
+    };
 }
 
 #[derive(Clone, Copy)]
@@ -163,12 +182,13 @@ macro_rules! define_layouts {
             Reassign(SetScoped) = Quick::Reassign as u8,
         }
 
-        pub(super) fn pack(instruction: &wire::Instruction, packer: &mut Packer) {
-            match instruction {
-                $(wire::Instruction::$name { $($field),* } => {
+        #[inline(always)]
+        pub(super) fn pack(opcode: wire::Opcode, code: &mut CodeReader, packer: &mut Packer) {
+            match opcode {
+                $(wire::Opcode::$name => {
                     packer.head($number);
                     packer.$site();
-                    $($field.pack(packer);)*
+                    $(wire::$operand::pack(code, packer);)*
                 })*
             }
         }
@@ -185,15 +205,15 @@ pub(super) enum Quick {
 }
 
 impl Quick {
-    /// The specialised form that an instruction starts with.
-    pub(super) fn of(instruction: &wire::Instruction) -> Option<Self> {
-        use wire::{Comparison, Instruction};
-        match instruction {
-            Instruction::JumpCompare { comparison: Comparison::StrictEqual, .. } => {
-                Some(Self::JumpStrictEqual)
-            }
-            Instruction::JumpCompare { comparison: Comparison::Less, .. } => Some(Self::JumpLess),
-            Instruction::GetScoped { variable, .. } if variable.depth == 0 => Some(Self::GetLocalScoped),
+    /// The specialised form that an instruction starts with. `words` are those after its head.
+    #[inline(always)]
+    pub(super) fn of(opcode: wire::Opcode, words: &[u32]) -> Option<Self> {
+        let word = |offset: usize| words[offset / 4];
+        let compares = |how| word(offset_of!(JumpCompare, comparison)).to_ne_bytes()[0] == how as u8;
+        match opcode {
+            wire::Opcode::JumpCompare if compares(wire::Comparison::StrictEqual) => Some(Self::JumpStrictEqual),
+            wire::Opcode::JumpCompare if compares(wire::Comparison::Less) => Some(Self::JumpLess),
+            wire::Opcode::GetScoped if word(offset_of!(GetScoped, variable.depth)) == 0 => Some(Self::GetLocalScoped),
             _ => None,
         }
     }

@@ -12,18 +12,27 @@ use crate::*;
 
 const PROPERTY_SITE_WORDS: usize = size_of::<PropertySite>() / 4;
 
-#[derive(Clone, Copy)]
-enum SiteKind {
-    Cell,
-    Call,
-    Property,
-}
+/// A site is recorded as its position, above one of these.
+const CELL_SITE: u32 = 0;
+const CALL_SITE: u32 = 1;
+const PROPERTY_SITE: u32 = 2;
+/// A packer's buffers are kept for the next function unless they have grown past this many words.
+const KEPT_WORDS: usize = 1 << 14;
 
+/// The instructions, then the position of each and of the end, then the sites.
 pub struct Stream {
     words: Gc<Slice<u32>>,
-    /// The position of each instruction, and then of the end.
+    positions_start: u32,
+    sites_start: u32,
+}
+
+#[derive(Default)]
+pub(crate) struct Buffers {
+    words: Vec<u32>,
     positions: Vec<Position>,
-    sites: Vec<(Position, SiteKind)>,
+    /// Where each label is, and the head of its instruction.
+    labels: Vec<(u32, Position)>,
+    sites: Vec<u32>,
 }
 
 /// Builds a stream. Every cell whose id it writes is kept alive by the unit or the constants.
@@ -31,22 +40,19 @@ pub struct Packer<'a> {
     vm: &'a Vm,
     unit: CodeUnit,
     constants: FixedArray,
-    words: Vec<u32>,
     head: usize,
-    /// Where each label is, and the head of its instruction.
-    labels: Vec<(u32, Position)>,
-    sites: Vec<(Position, SiteKind)>,
+    out: Buffers,
 }
 
 impl Packer<'_> {
     #[inline(always)]
     pub(super) fn word(&mut self, word: u32) {
-        self.words.push(word);
+        self.out.words.push(word);
     }
 
     #[inline(always)]
     pub(super) fn head(&mut self, opcode: u8) {
-        self.head = self.words.len();
+        self.head = self.out.words.len();
         self.word(u32::from_ne_bytes([opcode, 0, 0, 0]));
     }
 
@@ -65,10 +71,11 @@ impl Packer<'_> {
     }
 
     pub(super) fn label(&mut self, instruction: u32) {
-        self.labels.push((self.words.len() as u32, self.head as u32));
+        self.out.labels.push((self.out.words.len() as u32, self.head as u32));
         self.word(instruction);
     }
 
+    #[inline(always)]
     pub(super) fn name(&mut self, name: Name) {
         self.word(self.unit.string(self.vm, StringIndex(name.0)).0.id());
     }
@@ -77,15 +84,16 @@ impl Packer<'_> {
         self.word(self.vm.scope_info(self.unit, scope).id());
     }
 
-    pub(super) fn items<T>(&mut self, items: &[T], pack: impl Fn(&mut Self, &T)) {
-        let [low, high] = (items.len() as u16).to_ne_bytes();
-        self.words[self.head] |= u32::from_ne_bytes([0, 0, low, high]);
-        items.iter().for_each(|item| pack(self, item));
+    #[inline(always)]
+    pub(super) fn list_length(&mut self, length: u32) {
+        let [low, high] = (length as u16).to_ne_bytes();
+        self.out.words[self.head] |= u32::from_ne_bytes([0, 0, low, high]);
     }
 
-    fn site(&mut self, kind: SiteKind, words: &[u32]) {
-        self.sites.push((self.words.len() as u32, kind));
-        self.words.extend_from_slice(words);
+    #[inline(always)]
+    fn site(&mut self, kind: u32, words: &[u32]) {
+        self.out.sites.push((self.out.words.len() as u32) << 2 | kind);
+        self.out.words.extend_from_slice(words);
     }
 
     pub(super) fn none(&mut self) {}
@@ -93,11 +101,11 @@ impl Packer<'_> {
     pub(super) fn element(&mut self) {}
 
     pub(super) fn cell(&mut self) {
-        self.site(SiteKind::Cell, &[0]);
+        self.site(CELL_SITE, &[0]);
     }
 
     pub(super) fn call(&mut self) {
-        self.site(SiteKind::Call, &[0; size_of::<CallSite>() / 4]);
+        self.site(CALL_SITE, &[0; size_of::<CallSite>() / 4]);
     }
 
     pub(super) fn property(&mut self) {
@@ -105,33 +113,47 @@ impl Packer<'_> {
         let words = unsafe {
             std::mem::transmute::<PropertySite, [u32; PROPERTY_SITE_WORDS]>(PropertySite::default())
         };
-        self.site(SiteKind::Property, &words);
+        self.site(PROPERTY_SITE, &words);
     }
 }
 
 impl Stream {
     pub(crate) fn new(vm: &Vm, code: Code, constants: FixedArray) -> Self {
-        let instructions = code.unit.module.instructions(code.index);
-        let mut positions = Vec::with_capacity(instructions.len() + 1);
-        let words = Vec::with_capacity(instructions.len() * 8 + size_of::<Op>() / 4);
-        let mut packer =
-            Packer { vm, unit: code.unit, constants, words, head: 0, labels: Vec::new(), sites: Vec::new() };
-        for instruction in instructions {
-            positions.push(packer.words.len() as Position);
-            operands::pack(&instruction, &mut packer);
-            if let Some(quick) = Quick::of(&instruction) {
-                packer.words[packer.head] = u32::from_ne_bytes([quick as u8, 0, 0, 0]);
+        let mut packer = Packer { vm, unit: code.unit, constants, head: 0, out: vm.stream_buffers.take() };
+        let mut reader = code.unit.module.code_reader(code.index);
+        while let Some(opcode) = reader.opcode() {
+            packer.out.positions.push(packer.out.words.len() as Position);
+            operands::pack(opcode, &mut reader, &mut packer);
+            if let Some(quick) = Quick::of(opcode, &packer.out.words[packer.head + 1..]) {
+                packer.out.words[packer.head] = u32::from_ne_bytes([quick as u8, 0, 0, 0]);
             }
         }
-        let Packer { mut words, labels, sites, .. } = packer;
+        let Buffers { words, positions, labels, sites } = &mut packer.out;
+        assert!(words.len() < 1 << 30, "the limits of the format keep a function smaller");
         positions.push(words.len() as Position);
-        for (label, head) in labels {
+        for (label, head) in labels.drain(..) {
             words[label as usize] = positions[words[label as usize] as usize].wrapping_sub(head);
         }
         // The padding lets the last instruction be viewed as a whole `Op`.
-        let copy = vm.plain_slice((words.len() + size_of::<Op>() / 4) as u32, 0);
-        copy.items().iter().zip(words).for_each(|(to, word)| to.set(word));
-        Self { words: copy, positions, sites }
+        words.extend([0; size_of::<Op>() / 4]);
+        let (positions_start, sites_start) = (words.len() as u32, (words.len() + positions.len()) as u32);
+        words.append(positions);
+        words.append(sites);
+        let stream = Self { words: vm.plain_copy(words), positions_start, sites_start };
+        words.clear();
+        if words.capacity() <= KEPT_WORDS {
+            vm.stream_buffers.set(packer.out);
+        }
+        stream
+    }
+
+    #[inline]
+    fn positions(&self) -> &[Cell<Position>] {
+        &self.words.items()[self.positions_start as usize..self.sites_start as usize]
+    }
+
+    fn sites(&self) -> impl Iterator<Item = (Position, u32)> {
+        self.words.items()[self.sites_start as usize..].iter().map(|site| (site.get() >> 2, site.get() & 3))
     }
 
     pub fn address(&self) -> usize {
@@ -140,7 +162,7 @@ impl Stream {
 
     /// The number of instructions.
     pub fn len(&self) -> usize {
-        self.positions.len() - 1
+        self.positions().len() - 1
     }
 
     pub fn is_empty(&self) -> bool {
@@ -148,18 +170,18 @@ impl Stream {
     }
 
     pub fn position_of(&self, instruction: u32) -> Position {
-        self.positions[instruction as usize]
+        self.positions()[instruction as usize].get()
     }
 
     /// Panics unless an instruction starts at `position`.
     pub fn instruction_at(&self, position: Position) -> u32 {
-        self.positions[..self.len()].binary_search(&position).expect("a position is that of an instruction")
+        self.positions()[..self.len()].binary_search_by_key(&position, Cell::get).expect("a position is that of an instruction")
             as u32
     }
 
     /// The instruction with this index.
     pub fn pc(&self, instruction: u32) -> Pc {
-        Pc(self.words.start().wrapping_add(self.positions[..self.len()][instruction as usize] as usize))
+        Pc(self.words.start().wrapping_add(self.positions()[..self.len()][instruction as usize].get() as usize))
     }
 
     fn site<T>(&self, position: Position) -> &T {
@@ -168,11 +190,11 @@ impl Stream {
     }
 
     pub(crate) fn clear_caches(&self) {
-        for &(position, kind) in &self.sites {
+        for (position, kind) in self.sites() {
             match kind {
-                SiteKind::Cell => {}
-                SiteKind::Call => self.site::<CallSite>(position).clear(),
-                SiteKind::Property => self.site::<PropertySite>(position).clear(),
+                CELL_SITE => {}
+                CALL_SITE => self.site::<CallSite>(position).clear(),
+                _ => self.site::<PropertySite>(position).clear(),
             }
         }
     }
@@ -182,11 +204,11 @@ impl Stream {
 impl Trace for Stream {
     fn trace(&self, tracer: &mut Tracer) {
         self.words.trace(tracer);
-        for &(position, kind) in &self.sites {
+        for (position, kind) in self.sites() {
             match kind {
-                SiteKind::Cell => self.site::<operands::CellSite>(position).get().trace(tracer),
-                SiteKind::Call => self.site::<CallSite>(position).trace(tracer),
-                SiteKind::Property => self.site::<PropertySite>(position).trace(tracer),
+                CELL_SITE => self.site::<operands::CellSite>(position).get().trace(tracer),
+                CALL_SITE => self.site::<CallSite>(position).trace(tracer),
+                _ => self.site::<PropertySite>(position).trace(tracer),
             }
         }
     }

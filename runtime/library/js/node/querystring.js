@@ -1,12 +1,16 @@
 function escape(value) {
   const text = `${value}`;
-  if (!text.isWellFormed()) throw require('internal/errors').coded(URIError, 'ERR_INVALID_URI', 'URI malformed');
+  if (!text.isWellFormed())
+    throw require('internal/errors').coded(URIError, 'ERR_INVALID_URI', 'URI malformed');
   return encodeURIComponent(text);
 }
 
 function unescapeBuffer(text, decodesSpaces) {
   const bytes = Buffer.from(decodesSpaces ? text.replaceAll('+', ' ') : text).toString('latin1');
-  return Buffer.from(bytes.replace(/%([\da-f]{2})/gi, (_, hex) => String.fromCharCode(parseInt(hex, 16))), 'latin1');
+  return Buffer.from(
+    bytes.replace(/%([\da-f]{2})/gi, (_, hex) => String.fromCharCode(parseInt(hex, 16))),
+    'latin1',
+  );
 }
 
 /** What is not a valid escape is left as it is, and what is not UTF-8 is replaced. */
@@ -48,7 +52,7 @@ function decodePart(text, decode) {
 }
 
 function parse(query, separator, equals, options) {
-  const fields = { __proto__: null };
+  const fields = Object.create(null);
   if (typeof query !== 'string') return fields;
   const decode = options?.decodeURIComponent ?? module.exports.unescape;
   const limit = typeof options?.maxKeys === 'number' ? options.maxKeys : 1000;

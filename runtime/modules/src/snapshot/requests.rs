@@ -34,7 +34,7 @@ pub fn of(module: &VerifiedModule) -> Vec<Request> {
 
 /// Each `import("…")` and `require("…")`. A wrong guess only adds a file that is never asked for.
 fn calls(module: &VerifiedModule, function: FunctionIndex) -> Vec<Request> {
-    let constants = module.constants(function);
+    let constants: Vec<_> = module.constants(function).collect();
     let names: FxHashMap<_, _> = module.variable_names(function).map(|it| (it.instruction, it.name)).collect();
     let (mut registers, mut requests) = (FxHashMap::<u32, Held>::default(), Vec::new());
     for (index, instruction) in (0..).zip(module.instructions(function)) {
