@@ -1,12 +1,37 @@
 //! Links the command so that it starts quickly.
 
+use std::env;
+use std::path::Path;
+
+/// The functions that short runs use, as `benches/hot_functions.py` found them. A name that is gone does no harm.
+const HOT_FUNCTIONS: &str = include_str!("benches/hot-functions.txt");
+
+fn variable(name: &str) -> String {
+    env::var(name).unwrap_or_default()
+}
+
+fn link_with(argument: &str) {
+    println!("cargo::rustc-link-arg-bins={argument}");
+}
+
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
-    let target = |name| std::env::var(format!("CARGO_CFG_TARGET_{name}")).unwrap_or_default();
-    if target("OS") == "linux" && target("ENV") == "gnu" && !target("FEATURE").contains("crt-static") {
-        // The locale data holds tens of thousands of pointers. Relocating them takes longer than all the rest of a start.
-        println!("cargo::rustc-link-arg-bins=-no-pie");
-        // One shared library fewer to load.
-        println!("cargo::rustc-link-arg-bins=-Wl,--whole-archive,-lgcc_eh,--no-whole-archive");
+    // Whoever configures the linker keeps control of it.
+    let is_configured = ["link", "crt-static", "sanitizer"].iter().any(|word| variable("CARGO_ENCODED_RUSTFLAGS").contains(word));
+    if !variable("TARGET").ends_with("-linux-gnu") || is_configured || env::var_os("RUSTC_LINKER").is_some() {
+        return;
+    }
+    // The locale data holds tens of thousands of pointers. Relocating them takes longer than all the rest of a start.
+    link_with("-no-pie");
+    // One shared library fewer to load.
+    link_with("-Wl,--whole-archive,-lgcc_eh,--no-whole-archive");
+
+    // Spread among the rest, these functions would bring in five times as many pages.
+    if variable("PROFILE") == "release" {
+        let sections: String = HOT_FUNCTIONS.lines().map(|name| format!(".text.{name}*\n.text.unlikely.{name}*\n")).collect();
+        let script = Path::new(&variable("OUT_DIR")).join("order.ld");
+        let text = format!("SECTIONS {{ .text.hot : {{ *({sections}) }} }} INSERT BEFORE .text;");
+        std::fs::write(&script, text).expect("the build folder is writable");
+        link_with(&format!("-T{}", script.display()));
     }
 }

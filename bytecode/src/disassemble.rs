@@ -17,7 +17,7 @@ pub fn disassemble(module: &VerifiedModule) -> String {
         (0..module.scope_count()).try_for_each(|index| listing.scope(ScopeIndex(index), f))?;
         (0..module.function_count())
             .map(FunctionIndex)
-            .try_for_each(|index| Listing { module, constants: module.constants(index) }.function(index, f))
+            .try_for_each(|index| Listing { module, constants: module.constants(index).collect() }.function(index, f))
     })
     .to_string()
 }

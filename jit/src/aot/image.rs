@@ -165,7 +165,7 @@ impl ImageWriter {
     pub fn finish(mut self, modules: &[Arc<VerifiedModule>]) -> (Vec<u8>, Vec<u8>) {
         let mut index = RecordWriter::default();
         self.keys.sort_unstable();
-        index.push(&Header { features: self.features });
+        index.push(&Header { features: self.features.clone() });
         index.push(&self.keys.as_flattened());
         index.push(&self.known_digests(modules));
         self.entries.iter().for_each(|(entry, contract, _)| index.push(&(entry, contract)));
