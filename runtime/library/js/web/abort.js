@@ -1,6 +1,6 @@
 // AbortController and AbortSignal.
 
-const { Event, EventTarget, defineHandler, fire, listenersFor } = require('web/events');
+const { Event, EventTarget, defineHandler, fire, hasListeners } = require('web/events');
 const { INTERNAL, coded, expose, internalOnly, invalidType, isObject } = require('web/idl');
 
 let stateOf;
@@ -24,7 +24,7 @@ const collected = new FinalizationRegistry(({ sources, reference }) => {
 function updateRetention(signal) {
   const { sources, reference, steps, aborted } = stateOf(signal);
   if (!sources) return;
-  const isObserved = steps?.size > 0 || listenersFor(signal, 'abort').length > 0;
+  const isObserved = steps?.size > 0 || hasListeners(signal, 'abort');
   for (const source of sources) {
     if (aborted) source.dependents.delete(reference);
     else source.dependents.set(reference, isObserved ? signal : undefined);

@@ -272,6 +272,8 @@ function fire(target, event) {
   return dispatch(target, event, stateOf(event));
 }
 
+const hasListeners = (target, type) => listenersOf(target).has(type);
+
 /** The callbacks that listen for `type`. */
 function listenersFor(target, type) {
   return Array.from(listenersOf(target).get(type)?.ordered ?? [], (listener) => listener.callback);
@@ -305,6 +307,7 @@ module.exports = {
   PromiseRejectionEvent,
   defineHandler,
   fire,
+  hasListeners,
   listenersFor,
   reportError,
 };

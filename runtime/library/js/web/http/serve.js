@@ -44,6 +44,12 @@ class Exchange {
     return (this.#aborter ??= new AbortController()).signal;
   }
 
+  /** To give up because the client has gone is no failure. */
+  report(error) {
+    const signal = this.#aborter?.signal;
+    if (!signal?.aborted || error !== signal.reason) console.error(error);
+  }
+
   /** The client has gone before the end of the response. */
   abort() {
     (this.#aborter ??= new AbortController()).abort(
@@ -73,7 +79,7 @@ class ConnectionInfo {
 
 function fail(exchange, error) {
   native.respond(exchange.id, 500, '', undefined, 'text/plain;charset=UTF-8', 'Internal Server Error\n');
-  console.error(error);
+  exchange.report(error);
 }
 
 const toChunk = (chunk) => (typeof chunk === 'string' ? chunk : checkedChunk(chunk));
@@ -83,7 +89,7 @@ function stream(exchange, reader, outbox) {
     .transmit(reader, outbox, toChunk)
     .then(
       (isComplete) => isComplete || exchange.abort(),
-      (error) => console.error(error),
+      (error) => exchange.report(error),
     );
 }
 

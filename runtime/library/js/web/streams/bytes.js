@@ -120,7 +120,7 @@ class ByteController extends Controller {
     }
     this.#targets.push(target);
     this.source.lock.reads.push(read);
-    return this.pullIfNeeded();
+    return this.#targets.length === 1 ? this.pullIfNeeded() : undefined;
   }
 
   #failOnPartialElement() {

@@ -87,7 +87,7 @@ function pipe(source, destination, options) {
   else if (sink.isClosing || sink.state === 'closed') sinkFailed(invalidState('WritableStream is closed'));
   reader.closed.promise.then(sourceClosed, sourceFailed);
   writer.closed.promise.catch(sinkFailed);
-  resolved().then(pump);
+  pump();
   return promise;
 }
 
