@@ -1,6 +1,5 @@
 //! The options of an engine.
 
-use std::io::Write;
 use std::path::Path;
 use std::rc::{Rc, Weak};
 use std::time::Duration;
@@ -141,15 +140,7 @@ impl Builder {
 
     /// Adds a `console` that writes to standard output, and its warnings and errors to standard error.
     pub fn standard_console(self) -> Self {
-        let builder = self.console(|level, text| {
-            let line = [text, "\n"].concat();
-            // A reader that has gone away is no fault of the script.
-            let _ = match level {
-                Level::Warn | Level::Error => std::io::stderr().write_all(line.as_bytes()),
-                _ => std::io::stdout().write_all(line.as_bytes()),
-            };
-        });
-        Self { has_standard_console: true, ..builder }
+        Self { has_standard_console: true, ..self.console(gbc_host::print_line) }
     }
 
     /// Hears the compiler's warnings about the scripts and modules that the engine compiles.

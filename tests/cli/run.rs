@@ -67,7 +67,7 @@ fn every_way_to_fail_exits_with_one() {
         ("\nlet x = ;", "main.js:2:9"),
         ("import 'absent'", "cannot find the module 'absent'"),
         ("(function f() { f() })()", "RangeError"),
-        ("throw new Proxy({}, { get() { throw 1 } })", "Uncaught {}"),
+        ("throw new Proxy({}, { get() { throw 1 } })", "Uncaught Proxy({})"),
     ];
     for (source, message) in cases {
         Sandbox::of(&[("main.js", source)]).call("run main.js").stops_early(&[message]);
@@ -120,6 +120,28 @@ fn a_config_sets_options_of_run() {
         ("main.mjs", "import 'lib'"),
     ]);
     sandbox.call("run main.mjs").prints(&["function"]);
+}
+
+#[test]
+fn colour_can_be_forced_into_a_pipe() {
+    let mut command = Command::new(EXECUTABLE);
+    command.args(["run", "-"]).env("FORCE_COLOR", "1").write_stdin("console.log('n', 1)");
+    command.assert().success().stdout("n \x1b[33m1\x1b[39m\n");
+}
+
+#[test]
+fn the_console_loses_nothing_to_a_stream_that_does_not_block() {
+    let sandbox = Sandbox::of(&[("main.js", "console.log('x'.repeat(1 << 22))")]);
+    let (reader, writer) = std::os::unix::net::UnixStream::pair().unwrap();
+    writer.set_nonblocking(true).unwrap();
+    let mut child = std::process::Command::new(EXECUTABLE)
+        .arg("run")
+        .arg(sandbox.path("main.js"))
+        .stdout(std::os::fd::OwnedFd::from(writer))
+        .spawn()
+        .unwrap();
+    assert_eq!(std::io::read_to_string(reader).unwrap().len(), (1 << 22) + 1);
+    assert!(child.wait().unwrap().success());
 }
 
 #[test]

@@ -14,7 +14,7 @@ pub mod tls;
 
 use gbc_core::*;
 
-pub use console::{CONSOLE, CONSOLE_BINDING, Level, Sink, install_console};
+pub use console::{CONSOLE, CONSOLE_BINDING, Level, Sink, install_console, print_line};
 pub use inspect::inspect;
 pub use roots::Root;
 pub use test262::install_test262;

@@ -196,7 +196,7 @@ pub fn atob(vm: &Vm, _: Value, args: Args) -> Completion {
     let mut digits = Encoding::Utf8.encode(text.chars()).into_owned();
     digits.retain(|digit| !digit.is_ascii_whitespace());
     match BASE64.decode(&digits) {
-        Ok(bytes) if digits.len() % 4 == 0 || !digits.ends_with(b"=") => {
+        Ok(bytes) if digits.len().is_multiple_of(4) || !digits.ends_with(b"=") => {
             Encoding::Latin1.decode(vm, &bytes).map(Value::from)
         }
         _ => Ok(Value::UNDEFINED),

@@ -1,4 +1,4 @@
-//! The signatures that tokens mostly use, by ring, whose assembly is several times faster than the general code.
+//! The signatures that tokens mostly use, by ring, whose assembly is several times faster.
 //!
 //! ring hashes the message itself. Each function gives `None`, before any work, for a scheme that ring lacks.
 
@@ -38,8 +38,10 @@ pub fn sign(key: &dyn KeyPair, scheme: &Scheme, message: &[u8]) -> Option<Outcom
     let random = SystemRandom::new();
     match key.kind() {
         "P-256" => {
+            let (algorithm, [point, scalar]) =
+                (ecdsa(scheme)?.0, <[_; 2]>::try_from(key.parts().ok()?).ok()?);
             let pair =
-                EcdsaKeyPair::from_pkcs8(ecdsa(scheme)?.0, &key.to_der("pkcs8").ok()?, &random).ok()?;
+                EcdsaKeyPair::from_private_key_and_public_key(algorithm, &scalar, &point, &random).ok()?;
             Some(pair.sign(&random, message).map(|signature| signature.as_ref().into()).map_err(refused))
         }
         "rsa" => {

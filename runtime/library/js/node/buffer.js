@@ -146,11 +146,16 @@ function search(buffer, value, offset, encoding, isForward) {
   if (typeof offset === 'string') return search(buffer, value, undefined, offset, isForward);
   const from = Number.isNaN(+offset) ? (isForward ? 0 : buffer.length) : Math.trunc(+offset);
   if (typeof value === 'number') return native.search(buffer, value & 255, from, isForward);
-  if (typeof value === 'string') {
-    return native.search(buffer, native.encode(value, requireEncoding(encoding)), from, isForward);
+  if (typeof value !== 'string' && !(value instanceof Uint8Array)) {
+    check.invalidType('value', ['number', 'string', ...BINARY], value);
   }
-  if (!(value instanceof Uint8Array)) check.invalidType('value', ['number', 'string', ...BINARY], value);
-  return native.search(buffer, value, from, isForward);
+  const needle = typeof value === 'string' ? native.encode(value, requireEncoding(encoding)) : value;
+  let found = native.search(buffer, needle, from, isForward);
+  // UTF-16 matches only at the start of a code unit.
+  while (found % 2 === 1 && needle.length > 0 && NAMES[findEncoding(encoding)] === 'utf16le') {
+    found = native.search(buffer, needle, isForward ? found + 1 : found - 1, isForward);
+  }
+  return found;
 }
 
 function relative(index, length) {

@@ -29,6 +29,7 @@ console.log(
   bytes.subarray(-3),
   bytes.slice(5, 2),
 );
+console.log(Buffer.of(0, 97, 0, 0, 97, 0).indexOf('a', 0, 'utf16le'));
 const long = Buffer.alloc(1000, 'ab');
 for (const at of [0, 126, 127, 128, 383, 870, 997]) {
   const marked = Buffer.from(long).fill('xyz', at, at + 3);

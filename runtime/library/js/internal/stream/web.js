@@ -115,7 +115,7 @@ function fromWeb(Class, pair, options) {
   return stream;
 }
 
-/** Calls back when a web stream has closed or failed, without locking it. */
+/** Calls back when a web stream has closed or failed, without locking it: by watching its state. */
 function whenClosed(stream, callback) {
   const inner = innerOf(stream.readable ?? stream);
   let { state } = inner;

@@ -70,6 +70,8 @@ class Comparison {
 
   #contents(kind, actual, expected) {
     switch (kind) {
+      case 'Object':
+        return this.#hiddenState(actual, expected);
       case 'Array':
         return this.#items(actual, expected);
       case 'Date':
@@ -97,7 +99,7 @@ class Comparison {
       if (this.#mode === 'partial') return this.#items(bytesOf(actual), bytesOf(expected));
       return require('native:buffer').compare(actual, expected) === 0;
     }
-    return this.#hiddenState(actual, expected);
+    return true;
   }
 
   #hiddenState(actual, expected) {
