@@ -12,7 +12,8 @@ fn attempts(sandbox: &Sandbox, options: &str, cases: &[(&str, &str)]) {
     let program = format!(
         "import fs from 'node:fs'; import net from 'node:net'; import child from 'node:child_process';
          import {{ once }} from 'node:events'; import {{ createRequire }} from 'node:module';
-         for (const action of [{}]) console.log(await action().then(() => 'ok', (it) => it.permission ?? it.code));",
+         for (const action of [{}])
+             console.log(await action().then(() => 'ok', (it) => it.permission ?? it.code));",
         actions.join(",\n")
     );
     sandbox.write("app/main.mjs", program);
@@ -110,7 +111,8 @@ fn programs_are_granted_by_where_they_are() {
 #[test]
 fn the_environment_shows_only_what_is_granted() {
     let program = "
-        console.log(JSON.stringify(Object.keys(process.env).sort()), process.env.UNSET, 'SECRET' in process.env);
+        console.log(JSON.stringify(Object.keys(process.env).sort()),
+            process.env.UNSET, 'SECRET' in process.env);
         try { process.env.SECRET } catch (error) { console.log(error.resource) }
         process.env.SECRET = 'own';
         console.log(process.env.SECRET);";

@@ -21,7 +21,9 @@ app.get('/stream', (c) =>
 
 const user = await app.request('/users/7?q=a%20b');
 assert.deepEqual(await user.json(), { id: '7', q: 'a b' });
-const again = await app.request('/users/7?q=a%20b', { headers: { 'if-none-match': user.headers.get('etag') } });
+const again = await app.request('/users/7?q=a%20b', {
+  headers: { 'if-none-match': user.headers.get('etag') },
+});
 assert.equal(again.status, 304);
 
 const body = new FormData();

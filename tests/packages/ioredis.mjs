@@ -28,7 +28,10 @@ for (const options of [{ port: REDIS_PORT }, secure]) {
   assert.deepEqual(message, ['news', 'hello']);
 
   // The client connects again by itself when the server drops it.
-  await Promise.all([once(redis, 'ready'), redis.client('KILL', 'ID', await redis.client('ID'), 'SKIPME', 'no')]);
+  await Promise.all([
+    once(redis, 'ready'),
+    redis.client('KILL', 'ID', await redis.client('ID'), 'SKIPME', 'no'),
+  ]);
   assert.equal(await redis.get('count'), '1000');
   await Promise.all([subscriber.quit(), redis.quit()]);
 }

@@ -18,7 +18,10 @@ for (const ssl of [false, verified]) {
   await sql`insert into people ${sql(ada)}`;
   assert.deepEqual({ ...(await sql`select * from people`)[0] }, ada);
 
-  const failing = sql.begin((sql) => [sql`insert into people values (2)`, sql`insert into people values (1)`]);
+  const failing = sql.begin((sql) => [
+    sql`insert into people values (2)`,
+    sql`insert into people values (1)`,
+  ]);
   await assert.rejects(failing, { code: '23505' });
   const rows = Readable.from(Array.from({ length: 1000 }, (_, index) => `${index + 2}\n`));
   await pipeline(rows, await sql`copy people (id) from stdin`.writable());

@@ -27,7 +27,8 @@ impl Table {
     }
 }
 
-/// Keeps a value alive. It may be dropped outside the engine or by the collector, so that only notes its slot.
+/// Keeps a value alive. It may be dropped outside the engine or by the collector, so that only notes its
+/// slot.
 pub struct Root {
     slot: usize,
     released: Rc<RefCell<Vec<usize>>>,

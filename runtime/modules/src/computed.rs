@@ -11,8 +11,8 @@ use crate::resolve::{Resolved, address};
 /// Throws unless the file may be read.
 pub type ReadCheck = fn(&Vm, &Path) -> Completion<()>;
 
-/// A specifier that a program has computed may name a package, or a file of the entry's project. Any other file
-/// takes permission. `unit` is the file that asks, if one does.
+/// A specifier that a program has computed may name a package, or a file of the entry's project. Any other
+/// file takes permission. `unit` is the file that asks, if one does.
 pub(crate) fn check(vm: &Vm, unit: Option<CodeUnit>, specifier: &str, resolved: &Resolved) -> Completion<()> {
     let modules = Modules::of(vm);
     let (setup, file) = (modules.setup(), Path::new(&resolved.address));

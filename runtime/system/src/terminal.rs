@@ -52,7 +52,8 @@ fn set_raw_mode(vm: &Vm, is_raw: bool) -> nix::Result<()> {
     termios::tcsetattr(io::stdin(), SetArg::TCSADRAIN, &settings)
 }
 
-/// It stays in blocking mode, since other processes share it. A regular file cannot be watched, and need not be.
+/// It stays in blocking mode, since other processes share it. A regular file cannot be watched, and need not
+/// be.
 struct Input(Option<Receiver>);
 
 impl AsyncRead for Input {

@@ -40,8 +40,8 @@ pub fn report(vm: &Vm, thrown: Thrown) -> Completion<()> {
     if notify(vm, "uncaught", &[error])?.to_boolean() { Ok(()) } else { Err(vm.throw(error)) }
 }
 
-/// Runs ticks and microtasks until there are none. It stops at a rejection that nothing handles, and gives the
-/// reason.
+/// Runs ticks and microtasks until there are none. It stops at a rejection that nothing handles, and gives
+/// the reason.
 pub fn checkpoint(vm: &Vm) -> Completion<Option<Value>> {
     let state = vm.extension::<State>();
     loop {

@@ -144,7 +144,8 @@ impl EventLoop {
         self.owner.get().and_then(Weak::upgrade).is_some_and(|owner| owner.has_failed())
     }
 
-    /// Waits out the failure of another callback, during which [`Self::call`] runs nothing. The host may go on.
+    /// Waits out the failure of another callback, during which [`Self::call`] runs nothing. The host may go
+    /// on.
     pub async fn resumed(&self) {
         poll_fn(|context| {
             if !self.has_failed() {

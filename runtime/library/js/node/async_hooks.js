@@ -1,5 +1,5 @@
-// The engine carries one context through promises, ticks, timers and I/O. It is a Map from each storage to its
-// store, and is copied instead of changed.
+// The engine carries one context through promises, ticks, timers and I/O. It is a Map from each storage to
+// its store, and is copied instead of changed.
 const { validateFunction, validateString } = require('internal/validate');
 const { getContext, setContext } = require('native:loop');
 

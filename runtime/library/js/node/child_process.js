@@ -11,7 +11,10 @@ const native = require('native:child');
 const MAX_BUFFER = 1024 * 1024;
 
 const decode = (bytes, encoding) => (Buffer.isEncoding(encoding) ? bytes.toString(encoding) : bytes);
-const inShell = (options) => ({ ...options, shell: typeof options?.shell === 'string' ? options.shell : true });
+const inShell = (options) => ({
+  ...options,
+  shell: typeof options?.shell === 'string' ? options.shell : true,
+});
 
 function spawn(...words) {
   const [file, args, options] = parseArguments(words);
@@ -45,7 +48,11 @@ function execFile(...words) {
     const [stdout, stderr] = outputs.map((chunks) => decode(Buffer.concat(chunks), encoding));
     const cmd = [file, ...args].join(' ');
     if (code !== 0) {
-      failure ??= Object.assign(new Error(`Command failed: ${cmd}\n${stderr}`), { code, killed: child.killed, signal });
+      failure ??= Object.assign(new Error(`Command failed: ${cmd}\n${stderr}`), {
+        code,
+        killed: child.killed,
+        signal,
+      });
     }
     callback?.(failure && Object.assign(failure, { cmd }), stdout, stderr);
   });
@@ -95,7 +102,8 @@ function spawnSync(...words) {
 function execFileSync(...words) {
   const [file, args, options] = parseArguments(words);
   const { error, ...result } = spawnSync(file, args, options);
-  if (options.stdio === undefined && result.stderr?.length > 0) require('node:process').stderr.write(result.stderr);
+  if (options.stdio === undefined && result.stderr?.length > 0)
+    require('node:process').stderr.write(result.stderr);
   if (!error && result.status === 0) return result.stdout;
   const detail = result.stderr?.length > 0 ? `\n${result.stderr}` : '';
   throw Object.assign(error ?? new Error(`Command failed: ${[file, ...args].join(' ')}${detail}`), result);

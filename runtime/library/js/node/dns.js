@@ -14,4 +14,12 @@ function lookup(hostname, options, callback) {
 
 lookup[Symbol.for('nodejs.util.promisify.custom')] = promises.lookup;
 
-module.exports = { ...promises, lookup, promises, ADDRCONFIG: 32, ALL: 16, V4MAPPED: 8, NOTFOUND: 'ENOTFOUND' };
+module.exports = {
+  ...promises,
+  lookup,
+  promises,
+  ADDRCONFIG: 32,
+  ALL: 16,
+  V4MAPPED: 8,
+  NOTFOUND: 'ENOTFOUND',
+};

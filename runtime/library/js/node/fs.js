@@ -36,7 +36,9 @@ for (const [name, operation] of Object.entries(operations)) {
 for (const [name, [count, data]] of Object.entries(RESULTS)) {
   fs[name][PROMISIFY] = (...args) =>
     new Promise((resolve, reject) => {
-      fs[name](...args, (error, first, second) => (error ? reject(error) : resolve({ [count]: first, [data]: second })));
+      fs[name](...args, (error, first, second) =>
+        error ? reject(error) : resolve({ [count]: first, [data]: second }),
+      );
     });
 }
 

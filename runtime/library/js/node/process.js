@@ -118,7 +118,8 @@ Object.assign(process, {
 });
 
 defineLazily(process, {
-  argv: () => [process.execPath, modules.entry(), ...native.programArguments()].filter((it) => it !== undefined),
+  argv: () =>
+    [process.execPath, modules.entry(), ...native.programArguments()].filter((it) => it !== undefined),
   execPath: () => native.executable(),
   env: () => require('internal/process/environment').env,
   stdin: () => stdio().openInput(),

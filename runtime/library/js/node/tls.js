@@ -20,7 +20,12 @@ class SecureContext {
     const versions = VERSIONS.filter((version) => !(version < minVersion) && !(version > maxVersion));
     const [firstKey] = [key].flat();
     const list = (value) => (value ? [value].flat() : undefined);
-    this[CONTEXT] = { ca: list(ca), cert: list(cert), key: firstKey?.pem ?? (firstKey || undefined), versions };
+    this[CONTEXT] = {
+      ca: list(ca),
+      cert: list(cert),
+      key: firstKey?.pem ?? (firstKey || undefined),
+      versions,
+    };
   }
 }
 
@@ -116,8 +121,19 @@ class TLSSocket extends Socket {
     if (!this.#facts[3]) return {};
     const raw = Buffer.from(this.#facts[3]);
     const digest = (algorithm) =>
-      require('node:crypto').createHash(algorithm).update(raw).digest('hex').toUpperCase().match(/../g).join(':');
-    return { raw, fingerprint: digest('sha1'), fingerprint256: digest('sha256'), fingerprint512: digest('sha512') };
+      require('node:crypto')
+        .createHash(algorithm)
+        .update(raw)
+        .digest('hex')
+        .toUpperCase()
+        .match(/../g)
+        .join(':');
+    return {
+      raw,
+      fingerprint: digest('sha1'),
+      fingerprint256: digest('sha256'),
+      fingerprint512: digest('sha512'),
+    };
   }
 
   isSessionReused() {

@@ -1,4 +1,5 @@
-//! `native:fs`. Each function blocks, unless its receiver is `true`: then it works on the pool and gives a promise.
+//! `native:fs`. Each function blocks, unless its receiver is `true`: then it works on the pool and gives a
+//! promise.
 
 mod files;
 mod paths;
@@ -73,7 +74,8 @@ struct Access {
     room: usize,
 }
 
-/// Keeps one operation of a script from changing where a path leads while another has checked it but not used it.
+/// Keeps one operation of a script from changing where a path leads while another has checked it but not used
+/// it.
 static PATHS: RwLock<()> = RwLock::new(());
 
 impl Access {

@@ -56,7 +56,8 @@ impl Watcher {
         Ok(*self.numbers.entry(watch).or_insert(next))
     }
 
-    /// The number of the watch, the kind of change, the name within a directory, and whether that is a directory.
+    /// The number of the watch, the kind of change, the name within a directory, and whether that is a
+    /// directory.
     fn describe(&self, event: InotifyEvent) -> Option<(usize, &'static str, Option<OsString>, bool)> {
         let number = *self.numbers.get(&event.wd).filter(|_| event.mask.intersects(CHANGES | RENAMES))?;
         let kind = if event.mask.intersects(RENAMES) { "rename" } else { "change" };

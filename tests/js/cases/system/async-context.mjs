@@ -32,10 +32,16 @@ const registered = storage.run('then', () => promise.then(() => storage.getStore
 storage.run('resolve', resolve);
 console.log(await registered);
 
-storage.run(1, () => other.run(2, () => console.log(storage.exit(() => [storage.getStore(), other.getStore()]))));
+storage.run(1, () =>
+  other.run(2, () => console.log(storage.exit(() => [storage.getStore(), other.getStore()]))),
+);
 const bound = storage.run('bound', () => AsyncResource.bind(() => storage.getStore()));
 const snapshot = storage.run('snapshot', AsyncLocalStorage.snapshot);
-console.log(bound(), snapshot(() => storage.getStore()), other.getStore());
+console.log(
+  bound(),
+  snapshot(() => storage.getStore()),
+  other.getStore(),
+);
 
 setImmediate(() => storage.enterWith('entered'));
 setImmediate(() => console.log(storage.getStore()));

@@ -19,10 +19,18 @@ const fields = ({ code, signal, killed, stdout }) => [code, signal, killed, stdo
 console.log(await promisify(exec)('echo out; exit 3').catch(fields));
 console.log(await promisify(execFile)('sleep', ['100'], { timeout: 1 }).catch(fields));
 console.log(await promisify(execFile)('yes', { maxBuffer: 4 }).catch(fields));
-console.log((await promisify(execFile)('sleep', ['100'], { signal: AbortSignal.timeout(1) }).catch(fields))[0]);
+console.log(
+  (await promisify(execFile)('sleep', ['100'], { signal: AbortSignal.timeout(1) }).catch(fields))[0],
+);
 
-console.log(execFileSync('echo', ['$HOME; `id`'], { encoding: 'utf8' }), `${execSync('env', { env: { A: 1 } })}`.includes('A=1'));
-console.log(spawnSync('cat', { input: Buffer.alloc(500_000) }).stdout.length, spawnSync('no-such-program').error.code);
+console.log(
+  execFileSync('echo', ['$HOME; `id`'], { encoding: 'utf8' }),
+  `${execSync('env', { env: { A: 1 } })}`.includes('A=1'),
+);
+console.log(
+  spawnSync('cat', { input: Buffer.alloc(500_000) }).stdout.length,
+  spawnSync('no-such-program').error.code,
+);
 const late = spawnSync('sleep', ['100'], { timeout: 1 });
 console.log(late.error.code, late.status, late.signal, spawnSync('yes', { maxBuffer: 10 }).error.code);
 try {

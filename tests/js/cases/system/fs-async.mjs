@@ -12,7 +12,11 @@ const codeOf = (error) => error.code;
 const results = (name, ...args) => new Promise((resolve) => fs[name](...args, (...all) => resolve(all)));
 
 await promises.writeFile('a', ['one\n', Buffer.from('two\n')]);
-console.log(await results('readFile', 'a', 'utf8'), await results('access', 'a'), (await results('stat', 'b'))[0].code);
+console.log(
+  await results('readFile', 'a', 'utf8'),
+  await results('access', 'a'),
+  (await results('stat', 'b'))[0].code,
+);
 console.log(await promises.readFile('a', { signal: AbortSignal.abort() }).catch(codeOf));
 console.log(await promises.stat(5).catch(codeOf), fs.promises.open === promises.open);
 
@@ -29,5 +33,8 @@ console.log(output.bytesWritten, output.closed, JSON.stringify(await promises.re
 console.log((await once(createReadStream('missing'), 'error'))[0].code);
 
 const directory = await promises.opendir('.');
-console.log((await Array.fromAsync(directory, (entry) => entry.name)).sort(), await directory.close().catch(codeOf));
+console.log(
+  (await Array.fromAsync(directory, (entry) => entry.name)).sort(),
+  await directory.close().catch(codeOf),
+);
 await promises.rm(root, { recursive: true });

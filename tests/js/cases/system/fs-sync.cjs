@@ -9,22 +9,50 @@ fs.appendFileSync('a', '21', 'hex');
 console.log(fs.readFileSync('a', 'utf8'), fs.readFileSync(Buffer.from('a')), fs.readFileSync('a', 'base64'));
 fs.utimesSync('a', 1, new Date(2500));
 const stats = fs.statSync(new URL(`file://${root}/a`));
-console.log(stats.size, stats.isFile(), stats.mode.toString(8), stats.mtime, fs.statSync('a', { bigint: true }).atimeNs);
+console.log(
+  stats.size,
+  stats.isFile(),
+  stats.mode.toString(8),
+  stats.mtime,
+  fs.statSync('a', { bigint: true }).atimeNs,
+);
 
 const fd = fs.openSync('a', 'r+');
 const buffer = Buffer.alloc(4, '.');
-console.log(fs.writeSync(fd, 'J', 0), fs.readSync(fd, buffer, 1, 1, 0), fs.readSync(fd, buffer, { position: 99 }));
-console.log(`${buffer}`, fs.writevSync(fd, [buffer, buffer], 1), fs.ftruncateSync(fd, 6), fs.readFileSync(fd, 'utf8'));
+console.log(
+  fs.writeSync(fd, 'J', 0),
+  fs.readSync(fd, buffer, 1, 1, 0),
+  fs.readSync(fd, buffer, { position: 99 }),
+);
+console.log(
+  `${buffer}`,
+  fs.writevSync(fd, [buffer, buffer], 1),
+  fs.ftruncateSync(fd, 6),
+  fs.readFileSync(fd, 'utf8'),
+);
 fs.closeSync(fd);
 
-console.log(fs.mkdirSync(`${root}/d/e`, { recursive: true }) === `${root}/d`, fs.mkdirSync('d', { recursive: true }));
+console.log(
+  fs.mkdirSync(`${root}/d/e`, { recursive: true }) === `${root}/d`,
+  fs.mkdirSync('d', { recursive: true }),
+);
 fs.copyFileSync('a', 'd/e/b');
 fs.copyFileSync('a', 'a');
 fs.symlinkSync('e/b', 'd/link');
 fs.cpSync('d', 'copy', { recursive: true, filter: (from) => !from.endsWith('link') });
-console.log(fs.readdirSync('.', { recursive: true }).sort(), fs.readlinkSync('d/link'), fs.statSync('a').size);
-console.log(fs.readdirSync('d', { withFileTypes: true }).map((it) => [it.name, it.parentPath, it.isSymbolicLink()]));
-console.log(fs.realpathSync('d/link').endsWith('/d/e/b'), fs.existsSync('b'), fs.statSync('b', { throwIfNoEntry: false }));
+console.log(
+  fs.readdirSync('.', { recursive: true }).sort(),
+  fs.readlinkSync('d/link'),
+  fs.statSync('a').size,
+);
+console.log(
+  fs.readdirSync('d', { withFileTypes: true }).map((it) => [it.name, it.parentPath, it.isSymbolicLink()]),
+);
+console.log(
+  fs.realpathSync('d/link').endsWith('/d/e/b'),
+  fs.existsSync('b'),
+  fs.statSync('b', { throwIfNoEntry: false }),
+);
 
 function attempt(action, show = (error) => error.code) {
   try {

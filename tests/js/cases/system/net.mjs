@@ -34,11 +34,17 @@ const refused = await failure(net.connect(port, '127.0.0.1'));
 console.log(refused.message.replace(port, 'PORT'), refused.syscall, refused.port === port);
 
 const path = `${tmpdir()}/gbc-${process.pid}.sock`;
-const local = net.createServer({ allowHalfOpen: true }, (socket) => socket.resume().on('end', () => socket.end('last')));
+const local = net.createServer({ allowHalfOpen: true }, (socket) =>
+  socket.resume().on('end', () => socket.end('last')),
+);
 await once(local.listen(path), 'listening');
 console.log(await text(net.connect(path).end('first')), local.close().listening, existsSync(path));
 
-console.log(['1.2.3.4', '1.2.3.04', '1.2.3.4.', '::', '1::2::3', '::ffff:1.2.3.4', 'fe80::1%lo', ''].map(net.isIP).join());
+console.log(
+  ['1.2.3.4', '1.2.3.04', '1.2.3.4.', '::', '1::2::3', '::ffff:1.2.3.4', 'fe80::1%lo', '']
+    .map(net.isIP)
+    .join(),
+);
 console.log(await lookup('localhost', 4));
 try {
   net.connect(70000, '127.0.0.1');

@@ -7,10 +7,14 @@ Promise.resolve().then(() => {
   process.nextTick(note('tick-from-microtask'));
   queueMicrotask(note('second-microtask'));
 });
-process.nextTick((a, b) => {
-  log.push(`tick:${a}${b}`);
-  process.nextTick(note('second-tick'));
-}, 1, 2);
+process.nextTick(
+  (a, b) => {
+    log.push(`tick:${a}${b}`);
+    process.nextTick(note('second-tick'));
+  },
+  1,
+  2,
+);
 
 setTimeout(() => {
   log.push('timer');
@@ -30,10 +34,14 @@ log.push(idle.hasRef());
 
 function repeat() {
   let count = 0;
-  setInterval(function (word) {
-    log.push(word + ++count);
-    if (count === 3) clearInterval(this);
-  }, 1, 'interval');
+  setInterval(
+    function (word) {
+      log.push(word + ++count);
+      if (count === 3) clearInterval(this);
+    },
+    1,
+    'interval',
+  );
 }
 
 process.once('beforeExit', () => {

@@ -5,11 +5,25 @@ const os = require('node:os');
 console.log(`${process}`, global === globalThis, require('process') === process, process.argv.length);
 process.env.NUMBER = 1;
 console.log(process.env.NUMBER, 'NUMBER' in process.env, delete process.env.NUMBER, process.env.NUMBER);
-console.log(process.hrtime(process.hrtime()).length, typeof process.hrtime.bigint(), process.memoryUsage().rss > 0);
+console.log(
+  process.hrtime(process.hrtime()).length,
+  typeof process.hrtime.bigint(),
+  process.memoryUsage().rss > 0,
+);
 console.log(process.getBuiltinModule('os') === os, process.getBuiltinModule('internal/errors'));
-console.log(isBuiltin('fs/promises'), isBuiltin('test'), isBuiltin('node:test'), builtinModules.includes('net'));
+console.log(
+  isBuiltin('fs/promises'),
+  isBuiltin('test'),
+  isBuiltin('node:test'),
+  builtinModules.includes('net'),
+);
 console.log(createRequire(__filename)('os') === os, require.resolve('fs'), require.main === module);
-console.log(os.cpus().length > 0, os.totalmem() > os.freemem(), os.constants.signals.SIGTERM, os.constants.errno.ENOENT);
+console.log(
+  os.cpus().length > 0,
+  os.totalmem() > os.freemem(),
+  os.constants.signals.SIGTERM,
+  os.constants.errno.ENOENT,
+);
 console.log(os.networkInterfaces().lo[0].cidr, require('tty').isatty(1), process.stdout.isTTY);
 
 const attempts = [

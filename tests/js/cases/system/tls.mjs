@@ -22,7 +22,9 @@ Yx4IUa3TCck3Ym1wzC669YQ0i9b0Xaf9QY7AbaIaAb2i2X362C8FDE/6
 -----END PRIVATE KEY-----`;
 
 const host = '127.0.0.1';
-const server = tls.createServer({ cert, key, ALPNProtocols: ['b'] }, (socket) => socket.on('error', () => {}).pipe(socket));
+const server = tls.createServer({ cert, key, ALPNProtocols: ['b'] }, (socket) =>
+  socket.on('error', () => {}).pipe(socket),
+);
 await once(server.listen(0, host), 'listening');
 
 async function visit(options) {

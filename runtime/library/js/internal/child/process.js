@@ -38,7 +38,9 @@ class ChildProcess extends EventEmitter {
     } catch (thrown) {
       if (thrown.errno === undefined) throw thrown;
       const error = spawnError('spawn', thrown.code, request);
-      this.#setPipes(request.stdio.map((choice, index) => (choice === 'pipe' ? deadPipe(index === 0) : null)));
+      this.#setPipes(
+        request.stdio.map((choice, index) => (choice === 'pipe' ? deadPipe(index === 0) : null)),
+      );
       nextTick(() => this.#exit(error.errno, null, error));
       return;
     }
@@ -73,7 +75,9 @@ class ChildProcess extends EventEmitter {
     if (error) this.emit('error', error);
     else this.emit('exit', code, signal);
     // Output that nobody reads must not hold back 'close'.
-    nextTick(() => [this.stdout, this.stderr].forEach((output) => output?.readableFlowing === null && output.resume()));
+    nextTick(() =>
+      [this.stdout, this.stderr].forEach((output) => output?.readableFlowing === null && output.resume()),
+    );
     this.#finishOne();
   }
 

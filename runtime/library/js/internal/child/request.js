@@ -3,7 +3,13 @@ const { toText } = require('internal/fs/arguments');
 const environment = require('internal/process/environment');
 const { numberOf } = require('internal/process/signals');
 const { refuse } = require('internal/unsupported');
-const { invalidType, invalidValue, validateInteger, validateObject, validateString } = require('internal/validate');
+const {
+  invalidType,
+  invalidValue,
+  validateInteger,
+  validateObject,
+  validateString,
+} = require('internal/validate');
 
 /** `(file, args, options, callback)`, of which any but the first may be left out. */
 function parseArguments([file, ...rest]) {
@@ -21,7 +27,9 @@ function toConnection(choice, index) {
   if (choice === 'inherit') return index;
   if (choice === 'ipc') refuse('An IPC channel to a child');
   if (typeof choice.fd === 'number') return choice.fd;
-  return typeof choice === 'object' ? refuse('A stream without a descriptor as stdio') : invalidValue('stdio', choice);
+  return typeof choice === 'object'
+    ? refuse('A stream without a descriptor as stdio')
+    : invalidValue('stdio', choice);
 }
 
 function toVariables(env) {
@@ -41,7 +49,8 @@ function toRequest(file, args, options) {
   const withNull = [file, ...args].find((word) => word.includes('\0'));
   if (withNull !== undefined) invalidValue('args', withNull, 'must be a string without null bytes');
   if (timeout !== undefined && timeout !== null) validateInteger(timeout, 'timeout', 0);
-  if (shell) [file, args] = [typeof shell === 'string' ? shell : '/bin/sh', ['-c', [file, ...args].join(' ')]];
+  if (shell)
+    [file, args] = [typeof shell === 'string' ? shell : '/bin/sh', ['-c', [file, ...args].join(' ')]];
   const choices = Array.isArray(stdio) ? stdio : [stdio, stdio, stdio];
   if (choices.slice(3).some((choice, index) => choice && toConnection(choice, index) !== 'ignore')) {
     refuse('A fourth stream to a child');

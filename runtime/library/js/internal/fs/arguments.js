@@ -1,6 +1,12 @@
 // The arguments that many `fs` functions share.
 const { O_APPEND, O_CREAT, O_EXCL, O_RDWR, O_SYNC, O_TRUNC, O_WRONLY } = require('internal/fs/constants');
-const { invalidType, invalidValue, validateAbortSignal, validateInt32, validateUint32 } = require('internal/validate');
+const {
+  invalidType,
+  invalidValue,
+  validateAbortSignal,
+  validateInt32,
+  validateUint32,
+} = require('internal/validate');
 
 const buffers = () => require('node:buffer').Buffer;
 
@@ -14,7 +20,8 @@ function toPath(path, name = 'path') {
   return path;
 }
 
-const toText = (path, name) => (typeof (path = toPath(path, name)) === 'string' ? path : `${buffers().from(path)}`);
+const toText = (path, name) =>
+  typeof (path = toPath(path, name)) === 'string' ? path : `${buffers().from(path)}`;
 
 function toDescriptor(fd) {
   validateInt32(fd, 'fd', 0);
@@ -32,16 +39,24 @@ function toFlags(flags) {
     validateInt32(flags, 'flags');
     return flags;
   }
-  if (typeof flags !== 'string' || !/^(?:rs?|sr|wx?|xw|a[xs]?|[xs]a)\+?$/.test(flags)) invalidValue('flags', flags);
+  if (typeof flags !== 'string' || !/^(?:rs?|sr|wx?|xw|a[xs]?|[xs]a)\+?$/.test(flags))
+    invalidValue('flags', flags);
   const bits = (letter, value) => (flags.includes(letter) ? value : 0);
   const access = bits('+', O_RDWR) || (flags.includes('r') ? 0 : O_WRONLY);
-  return access | bits('w', O_CREAT | O_TRUNC) | bits('a', O_CREAT | O_APPEND) | bits('x', O_EXCL) | bits('s', O_SYNC);
+  return (
+    access |
+    bits('w', O_CREAT | O_TRUNC) |
+    bits('a', O_CREAT | O_APPEND) |
+    bits('x', O_EXCL) |
+    bits('s', O_SYNC)
+  );
 }
 
 function toMode(mode, fallback) {
   mode ??= fallback;
   if (typeof mode === 'string') {
-    if (!/^[0-7]+$/.test(mode)) invalidValue('mode', mode, 'must be a 32-bit unsigned integer or an octal string');
+    if (!/^[0-7]+$/.test(mode))
+      invalidValue('mode', mode, 'must be a 32-bit unsigned integer or an octal string');
     mode = parseInt(mode, 8);
   }
   validateUint32(mode, 'mode');

@@ -19,7 +19,16 @@ module.exports = {
   S_IFSOCK: 0o140000,
 };
 
-for (const [all, owner, shift] of [['U', 'USR', 6], ['G', 'GRP', 3], ['O', 'OTH', 0]]) {
+for (const [all, owner, shift] of [
+  ['U', 'USR', 6],
+  ['G', 'GRP', 3],
+  ['O', 'OTH', 0],
+]) {
   module.exports[`S_IRWX${all}`] = 7 << shift;
-  for (const [right, bit] of [['R', 4], ['W', 2], ['X', 1]]) module.exports[`S_I${right}${owner}`] = bit << shift;
+  for (const [right, bit] of [
+    ['R', 4],
+    ['W', 2],
+    ['X', 1],
+  ])
+    module.exports[`S_I${right}${owner}`] = bit << shift;
 }

@@ -21,7 +21,8 @@ module.exports = function* (source, destination, options) {
       throw refuse(code, 'A directory and a file cannot overwrite each other', to);
     }
     if (stats.isDirectory()) {
-      if (!options.recursive) throw refuse('ERR_FS_EISDIR', 'Recursive option is required to copy a directory', from);
+      if (!options.recursive)
+        throw refuse('ERR_FS_EISDIR', 'Recursive option is required to copy a directory', from);
       if (resolve(to).startsWith(join(resolve(from), ''))) {
         throw refuse('ERR_FS_CP_EINVAL', 'Cannot copy a directory into itself', to);
       }

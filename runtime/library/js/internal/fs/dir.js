@@ -40,7 +40,7 @@ class Dir {
 
   async *[Symbol.asyncIterator]() {
     try {
-      for (let entry; (entry = this.readSync()) !== null; ) yield entry;
+      for (let entry; (entry = this.readSync()) !== null;) yield entry;
     } finally {
       this.#entries = null;
     }

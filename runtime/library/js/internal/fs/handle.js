@@ -73,7 +73,10 @@ class FileHandle extends EventEmitter {
   }
 
   readLines(options) {
-    return require('node:readline').createInterface({ input: this.createReadStream(options), crlfDelay: Infinity });
+    return require('node:readline').createInterface({
+      input: this.createReadStream(options),
+      crlfDelay: Infinity,
+    });
   }
 
   readableWebStream({ autoClose = false } = {}) {

@@ -1,5 +1,6 @@
-// Each operation is written once, as a generator that yields the results of the binding. Its receiver, which it
-// passes on, says whether those are promises. `internal/fs/forms` makes the three forms of the API from it.
+// Each operation is written once, as a generator that yields the results of the binding. Its receiver, which
+// it passes on, says whether those are promises. `internal/fs/forms` makes the three forms of the API from
+// it.
 const { buffers, encodeName, isUtf8, join, toData, toDescriptor, toFile } = require('internal/fs/arguments');
 const { toFlags, toMode, toOptions, toPath, toSeconds, toText } = require('internal/fs/arguments');
 const { COPYFILE_EXCL } = require('internal/fs/constants');
@@ -10,7 +11,10 @@ const native = require('native:fs');
 /** An operation that only converts its arguments, and has no result. */
 const plain = (name, ...converters) =>
   function* (...args) {
-    yield native[name].apply(this, converters.map((convert, index) => convert(args[index])));
+    yield native[name].apply(
+      this,
+      converters.map((convert, index) => convert(args[index])),
+    );
   };
 
 const path = (name) => (value) => toPath(value, name);
@@ -26,14 +30,18 @@ const statistics = (name, convert) =>
     try {
       return new Stats(yield native[name].call(this, convert(file)), options?.bigint);
     } catch (error) {
-      if (options?.throwIfNoEntry !== false || (error.code !== 'ENOENT' && error.code !== 'ENOTDIR')) throw error;
+      if (options?.throwIfNoEntry !== false || (error.code !== 'ENOENT' && error.code !== 'ENOTDIR'))
+        throw error;
     }
   };
 
 const naming = (name, suffix) =>
   function* (file, options) {
     options = toOptions(options);
-    return encodeName(yield native[name].call(this, suffix ? toText(file, 'prefix') + suffix : toPath(file)), options);
+    return encodeName(
+      yield native[name].call(this, suffix ? toText(file, 'prefix') + suffix : toPath(file)),
+      options,
+    );
   };
 
 function* checkSignal(isAsync, signal) {
@@ -45,7 +53,13 @@ function* checkSignal(isAsync, signal) {
 const writing = (defaultFlag) =>
   function* (file, data, options) {
     const { encoding, flag, mode, flush, signal } = toOptions(options);
-    const args = [toFile(file), toFlags(flag ?? defaultFlag), toMode(mode, 0o666), toData(data, encoding), flush];
+    const args = [
+      toFile(file),
+      toFlags(flag ?? defaultFlag),
+      toMode(mode, 0o666),
+      toData(data, encoding),
+      flush,
+    ];
     yield* checkSignal(this, signal);
     yield native.writeFile.apply(this, args);
   };
@@ -119,7 +133,8 @@ const operations = {
   },
 
   *write(fd, data, ...rest) {
-    const args = typeof data === 'string' ? [toData(data, rest[1]), toPosition(rest[0])] : select(data, ...rest);
+    const args =
+      typeof data === 'string' ? [toData(data, rest[1]), toPosition(rest[0])] : select(data, ...rest);
     return yield native.write.call(this, toDescriptor(fd), ...args);
   },
 
@@ -172,7 +187,10 @@ const operations = {
 
   *opendir(folder, options) {
     const { Dir } = require('internal/fs/dir');
-    return new Dir(folder, yield* operations.readdir.call(this, folder, { ...toOptions(options), withFileTypes: true }));
+    return new Dir(
+      folder,
+      yield* operations.readdir.call(this, folder, { ...toOptions(options), withFileTypes: true }),
+    );
   },
 
   *rm(file, options = {}) {
@@ -180,9 +198,12 @@ const operations = {
     try {
       yield native.unlink.call(this, toPath(file));
     } catch (error) {
-      if (error.code === 'EISDIR' && options.recursive) return void (yield native.removeTree.call(this, toPath(file)));
+      if (error.code === 'EISDIR' && options.recursive)
+        return void (yield native.removeTree.call(this, toPath(file)));
       if (error.code === 'EISDIR') {
-        throw require('internal/errors').coded(Error, 'ERR_FS_EISDIR', `Path is a directory: ${file}`, { path: file });
+        throw require('internal/errors').coded(Error, 'ERR_FS_EISDIR', `Path is a directory: ${file}`, {
+          path: file,
+        });
       }
       if (!options.force || (error.code !== 'ENOENT' && error.code !== 'ENOTDIR')) throw error;
     }
@@ -190,7 +211,12 @@ const operations = {
 
   *cp(source, destination, options = {}) {
     validateObject(options, 'options');
-    yield* require('internal/fs/copy').call(this, toText(source, 'src'), toText(destination, 'dest'), options);
+    yield* require('internal/fs/copy').call(
+      this,
+      toText(source, 'src'),
+      toText(destination, 'dest'),
+      options,
+    );
   },
 };
 

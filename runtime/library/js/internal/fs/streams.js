@@ -11,7 +11,9 @@ const STATE = Symbol('file');
 function setUp(stream, path, options, defaultFlags) {
   const { fd, flags = defaultFlags, mode = 0o666, start, autoClose = true, flush } = options;
   const handle = typeof fd === 'object' ? fd : null;
-  Object.defineProperty(stream, STATE, { value: { fs: options.fs ?? fs, handle, flush, isBusy: false, onIdle: null } });
+  Object.defineProperty(stream, STATE, {
+    value: { fs: options.fs ?? fs, handle, flush, isBusy: false, onIdle: null },
+  });
   stream.fd = fd === undefined || fd === null ? null : toDescriptor(handle?.fd ?? fd);
   if (stream.fd === null) Object.assign(stream, { path: toPath(path), flags, mode });
   if (start !== undefined) validateInteger(start, 'start', 0);
@@ -67,7 +69,8 @@ const shared = {
 function inherit(Stream, Base, members) {
   Object.setPrototypeOf(Stream, Base);
   Object.setPrototypeOf(Stream.prototype, Base.prototype);
-  for (const group of [shared, members]) Object.defineProperties(Stream.prototype, Object.getOwnPropertyDescriptors(group));
+  for (const group of [shared, members])
+    Object.defineProperties(Stream.prototype, Object.getOwnPropertyDescriptors(group));
 }
 
 function ReadStream(path, options) {

@@ -90,7 +90,9 @@ function watch(path, options, listener) {
 async function* changes(path, options) {
   const watcher = watch(path, { ...toOptions(options), signal: undefined });
   try {
-    for await (const [eventType, filename] of EventEmitter.on(watcher, 'change', { signal: options?.signal })) {
+    for await (const [eventType, filename] of EventEmitter.on(watcher, 'change', {
+      signal: options?.signal,
+    })) {
       yield { __proto__: null, eventType, filename };
     }
   } finally {

@@ -23,8 +23,16 @@ class Server extends EventEmitter {
     super();
     if (typeof options === 'function') [options, listener] = [{}, options];
     validateObject((options ??= {}), 'options');
-    const { allowHalfOpen, pauseOnConnect, noDelay, keepAlive, keepAliveInitialDelay, highWaterMark } = options;
-    this.#options = { allowHalfOpen, pauseOnConnect, noDelay, keepAlive, keepAliveInitialDelay, highWaterMark };
+    const { allowHalfOpen, pauseOnConnect, noDelay, keepAlive, keepAliveInitialDelay, highWaterMark } =
+      options;
+    this.#options = {
+      allowHalfOpen,
+      pauseOnConnect,
+      noDelay,
+      keepAlive,
+      keepAliveInitialDelay,
+      highWaterMark,
+    };
     if (listener) this.on('connection', listener);
   }
 
@@ -34,7 +42,11 @@ class Server extends EventEmitter {
 
   listen(...args) {
     if (this.listening) {
-      throw coded(Error, 'ERR_SERVER_ALREADY_LISTEN', 'Listen method has been called more than once without closing.');
+      throw coded(
+        Error,
+        'ERR_SERVER_ALREADY_LISTEN',
+        'Listen method has been called more than once without closing.',
+      );
     }
     const [options, callback] = parseEndpoint(args);
     const { path, host, ipv6Only, reusePort, signal } = options;
@@ -82,7 +94,9 @@ class Server extends EventEmitter {
   }
 
   close(callback) {
-    const error = this.listening ? undefined : coded(Error, 'ERR_SERVER_NOT_RUNNING', 'Server is not running.');
+    const error = this.listening
+      ? undefined
+      : coded(Error, 'ERR_SERVER_NOT_RUNNING', 'Server is not running.');
     if (typeof callback === 'function') this.once('close', () => callback(error));
     if (this.listening) handles.close(this.#handle);
     this.#handle = null;

@@ -33,7 +33,12 @@ class Socket extends Duplex {
   bytesWritten = 0;
 
   constructor(options = {}) {
-    super({ ...options, allowHalfOpen: Boolean(options.allowHalfOpen), emitClose: false, decodeStrings: false });
+    super({
+      ...options,
+      allowHalfOpen: Boolean(options.allowHalfOpen),
+      emitClose: false,
+      decodeStrings: false,
+    });
     if (options.fd !== undefined) require('internal/unsupported').refuse('A socket on a file descriptor');
     if (options.noDelay) this.setNoDelay();
     if (options.keepAlive) this.setKeepAlive(true, options.keepAliveInitialDelay);
@@ -48,7 +53,9 @@ class Socket extends Duplex {
       if (!socket.#isReady) return socket.#waiting.push(() => detach(socket, callback));
       if (socket.writableLength > 0) return socket.write('', (error) => error || detach(socket, callback));
       if (socket.readableLength > 0) {
-        return socket.destroy(coded(Error, 'ERR_NOT_SUPPORTED', 'TLS cannot start on a socket with unread data'));
+        return socket.destroy(
+          coded(Error, 'ERR_NOT_SUPPORTED', 'TLS cannot start on a socket with unread data'),
+        );
       }
       const handle = socket.#handle;
       handles.stopReading(handle);
@@ -150,7 +157,8 @@ class Socket extends Duplex {
   }
 
   _writev(writes, callback) {
-    if (this.#handle === null && !this.connecting) return callback(coded(Error, 'ERR_SOCKET_CLOSED', 'Socket is closed'));
+    if (this.#handle === null && !this.connecting)
+      return callback(coded(Error, 'ERR_SOCKET_CLOSED', 'Socket is closed'));
     const chunks = writes.map(({ chunk, encoding }) => asChunk(chunk, encoding));
     for (const chunk of chunks) this.bytesWritten += Buffer.byteLength(chunk);
     this.#pendingWrite = callback;
@@ -190,7 +198,8 @@ class Socket extends Duplex {
     if (this.destroyed) return this;
     this.timeout = delay;
     this.#timer?.close();
-    this.#timer = delay === 0 ? null : setTimeout(() => this.emit('timeout'), Math.min(delay, 2 ** 31 - 1)).unref();
+    this.#timer =
+      delay === 0 ? null : setTimeout(() => this.emit('timeout'), Math.min(delay, 2 ** 31 - 1)).unref();
     if (callback) this[delay === 0 ? 'removeListener' : 'once']('timeout', callback);
     return this;
   }
@@ -242,15 +251,27 @@ class Socket extends Duplex {
   }
 
   static {
-    for (const [suffix, field] of [['Address', 'address'], ['Port', 'port'], ['Family', 'family']]) {
+    for (const [suffix, field] of [
+      ['Address', 'address'],
+      ['Port', 'port'],
+      ['Family', 'family'],
+    ]) {
       const getter = (read) => ({
         get() {
           return read(this)?.[field];
         },
         configurable: true,
       });
-      Object.defineProperty(this.prototype, `remote${suffix}`, getter((socket) => socket.#peer));
-      Object.defineProperty(this.prototype, `local${suffix}`, getter((socket) => socket.address()));
+      Object.defineProperty(
+        this.prototype,
+        `remote${suffix}`,
+        getter((socket) => socket.#peer),
+      );
+      Object.defineProperty(
+        this.prototype,
+        `local${suffix}`,
+        getter((socket) => socket.address()),
+      );
     }
   }
 }

@@ -26,6 +26,7 @@ const env = new Proxy(variables, {
 });
 
 /** Pairs of a name and its new value, which is undefined if it was deleted. */
-const changes = () => Array.from(changed, (name) => [name, Object.hasOwn(variables, name) ? variables[name] : undefined]);
+const changes = () =>
+  Array.from(changed, (name) => [name, Object.hasOwn(variables, name) ? variables[name] : undefined]);
 
 module.exports = { env, changes, variables };

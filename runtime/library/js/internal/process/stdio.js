@@ -15,7 +15,10 @@ class Output extends Writable {
 
   _write(chunk, encoding, callback) {
     try {
-      fs.write(this.fd, typeof chunk === 'string' && encoding !== 'utf8' ? Buffer.from(chunk, encoding) : chunk);
+      fs.write(
+        this.fd,
+        typeof chunk === 'string' && encoding !== 'utf8' ? Buffer.from(chunk, encoding) : chunk,
+      );
     } catch (error) {
       return callback(error);
     }

@@ -9,10 +9,14 @@ for (const [name, operation] of Object.entries(operations)) {
   if (!ON_DESCRIPTORS.test(name)) exports[name] = named(name, async (...args) => start(operation, args));
 }
 
-exports.open = async (...args) => new (require('internal/fs/handle').FileHandle)(await start(operations.open, args));
+exports.open = async (...args) =>
+  new (require('internal/fs/handle').FileHandle)(await start(operations.open, args));
 
 // These forms also take their data piece by piece.
-for (const [name, defaultFlag] of [['writeFile', 'w'], ['appendFile', 'a']]) {
+for (const [name, defaultFlag] of [
+  ['writeFile', 'w'],
+  ['appendFile', 'a'],
+]) {
   exports[name] = named(name, async (file, data, options) => {
     const isWhole = typeof data === 'string' || ArrayBuffer.isView(data);
     if (isWhole || !(data?.[Symbol.asyncIterator] ?? data?.[Symbol.iterator])) {

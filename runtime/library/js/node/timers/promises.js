@@ -27,7 +27,8 @@ function wait(start, value, options) {
   });
 }
 
-const setTimeout = (delay, value, options = {}) => wait((done) => timers.setTimeout(done, delay), value, options);
+const setTimeout = (delay, value, options = {}) =>
+  wait((done) => timers.setTimeout(done, delay), value, options);
 const setImmediate = (value, options = {}) => wait(timers.setImmediate, value, options);
 
 async function* setInterval(delay, value, options = {}) {
@@ -56,6 +57,9 @@ async function* setInterval(delay, value, options = {}) {
   }
 }
 
-const scheduler = { wait: (delay, options) => setTimeout(delay, undefined, options), yield: () => setImmediate() };
+const scheduler = {
+  wait: (delay, options) => setTimeout(delay, undefined, options),
+  yield: () => setImmediate(),
+};
 
 module.exports = { setTimeout, setImmediate, setInterval, scheduler };

@@ -12,7 +12,13 @@ console.log(require('./counter.cjs'));
 
 const live = require('./live.mjs');
 live.increment();
-console.log(live.__esModule, live.default, live.count, require('./live.mjs') === live, require('./chosen.mjs'));
+console.log(
+  live.__esModule,
+  live.default,
+  live.count,
+  require('./live.mjs') === live,
+  require('./chosen.mjs'),
+);
 
 for (const specifier of ['./waits.mjs', './missing.cjs']) {
   try {
