@@ -15,8 +15,8 @@ use super::{Inspector, class_of, primitive};
 
 /// How an object begins.
 enum Head {
-    /// Text that says all, unless there are properties.
-    Text(String),
+    /// Text that says all, unless there are properties, and the style that it then has.
+    Text(String, String),
     /// A title before square brackets, and how many items there are.
     List(String, usize),
     /// A title before braces, and how many entries the object has apart from its properties.
@@ -29,7 +29,7 @@ impl Inspector<'_> {
         let head = if is_error(self.vm, object) {
             let text;
             (text, keys) = self.error(object, &name, keys)?;
-            Head::Text(text)
+            Head::Text(text, String::new())
         } else {
             self.head(object, &name)?
         };
@@ -37,8 +37,8 @@ impl Inspector<'_> {
             if title.is_empty() { format!("{bracket}") } else { format!("{title} {bracket}") }
         };
         let (base, opening, closing, size) = match head {
-            Head::Text(text) if keys.is_empty() => return Ok(text),
-            Head::Text(text) => (text, "{".into(), '}', 0),
+            Head::Text(text, style) if keys.is_empty() => return Ok(self.paint(&style, text)),
+            Head::Text(text, _) => (text, "{".into(), '}', 0),
             Head::List(title, size) => (String::new(), spaced(title, '['), ']', size),
             Head::Record(title, size) => (String::new(), spaced(title, '{'), '}', size),
         };
@@ -132,24 +132,24 @@ impl Inspector<'_> {
             let length = array.length().unwrap_or(0);
             Head::List(name.title(type_name(array), Some(length)), length)
         } else if object.is_callable() {
-            Head::Text(self.special(name.function(vm, object)))
+            Head::Text(name.function(vm, object), "special".into())
         } else if let Some(map) = object.data::<Map>() {
             collection("Map", map.table.size())
         } else if let Some(set) = object.data::<Set>() {
             collection("Set", set.table.size())
         } else if let Some(date) = object.data::<Date>() {
             let text = date.time().map_or("Invalid Date".into(), iso_string);
-            Head::Text(self.paint("date", name.before("Date", text)))
+            Head::Text(name.before("Date", text), "date".into())
         } else if let Some(regexp) = object.data::<RegExp>() {
             let source =
                 vm.built_in(&REGEXP_PROTOTYPE).get_with_receiver(vm, vm.names.source, object.into())?;
             let text = format!("/{}/{}", source.to_string(vm)?, regexp.flags());
-            Head::Text(self.paint("regexp", name.before("RegExp", text)))
+            Head::Text(name.before("RegExp", text), "regexp".into())
         } else if let Some(wrapper) = object.data::<Wrapper>() {
             let (kind, mut plain) = (class_of(object), *self.options);
             plain.colors = false;
             let text = name.wrapper(kind, &primitive::show(vm, &plain, wrapper.value, 0)?);
-            Head::Text(self.paint(&kind.to_lowercase(), text))
+            Head::Text(text, kind.to_lowercase())
         } else if let Some((gives_entries, _)) = remaining_items(vm, object, 0) {
             let title = class_of(object);
             Head::Record(

@@ -26,6 +26,7 @@ optionSets.push(
   { maxArrayLength: 2, maxStringLength: 1, breakLength: Infinity },
 );
 for (const options of optionSets) console.log(inspect(nested, options));
+console.log(inspect([() => {}, Object.assign(() => {}, { a: 1 }), Object(1), new Date(0)], { colors: true }));
 class Point {
   [inspect.custom](depth, options, show) {
     return `${options.stylize('Point', 'special')}<${depth}\n${show([1], options)}>`;
