@@ -15,7 +15,11 @@ pub use loader::require;
 pub static BUILT_INS: BuiltIns = BuiltIns { exists: loader::exists, load: require };
 
 static BINDINGS: &[&[(&str, &Blueprint)]] = &[
-    &[("loop", &gbc_host::event_loop::BINDING), ("modules", &gbc_modules::BINDING), ("library", &loader::BINDING)],
+    &[
+        ("loop", &gbc_host::event_loop::BINDING),
+        ("modules", &gbc_modules::BINDING),
+        ("library", &loader::BINDING),
+    ],
     gbc_data::BINDINGS,
     gbc_system::BINDINGS,
     gbc_web::BINDINGS,

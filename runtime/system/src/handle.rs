@@ -28,11 +28,11 @@ pub static BINDING: Blueprint = Blueprint::object(&[&[
     method("read", 2, read),
     method("write", 3, write),
     method("shutdown", 2, shutdown),
-    method("stopReading", 1, |vm, _, args| Handle::of(vm, args)?.input.cancel().into_value(vm)),
+    method("stopReading", 1, |vm, _, args| change(vm, args, |handle| handle.input.cancel())),
     method("setReferenced", 2, |vm, _, args| {
-        Handle::of(vm, args)?.input.set_referenced(args.get(1).to_boolean()).into_value(vm)
+        change(vm, args, |handle| handle.input.set_referenced(args.get(1).to_boolean()))
     }),
-    method("close", 1, |vm, _, args| Handle::of(vm, args)?.close().into_value(vm)),
+    method("close", 1, |vm, _, args| change(vm, args, Handle::close)),
 ]]);
 
 pub trait Transport: AsyncRead + AsyncWrite + Unpin {
@@ -159,6 +159,11 @@ impl Handle {
     fn close(&self) {
         drop(self.take::<()>());
     }
+}
+
+fn change(vm: &Vm, args: Args, action: impl FnOnce(&Handle)) -> Completion {
+    action(&Handle::of(vm, args)?);
+    Ok(Value::UNDEFINED)
 }
 
 /// Gives some bytes, or `null` at the end.
