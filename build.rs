@@ -17,7 +17,9 @@ fn link_with(argument: &str) {
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
     // Whoever configures the linker keeps control of it.
-    let is_configured = ["link", "crt-static", "sanitizer"].iter().any(|word| variable("CARGO_ENCODED_RUSTFLAGS").contains(word));
+    let is_configured = ["link", "crt-static", "sanitizer"]
+        .iter()
+        .any(|word| variable("CARGO_ENCODED_RUSTFLAGS").contains(word));
     if !variable("TARGET").ends_with("-linux-gnu") || is_configured || env::var_os("RUSTC_LINKER").is_some() {
         return;
     }
@@ -28,7 +30,8 @@ fn main() {
 
     // Spread among the rest, these functions would bring in five times as many pages.
     if variable("PROFILE") == "release" {
-        let sections: String = HOT_FUNCTIONS.lines().map(|name| format!(".text.{name}*\n.text.unlikely.{name}*\n")).collect();
+        let sections: String =
+            HOT_FUNCTIONS.lines().map(|name| format!(".text.{name}*\n.text.unlikely.{name}*\n")).collect();
         let script = Path::new(&variable("OUT_DIR")).join("order.ld");
         let text = format!("SECTIONS {{ .text.hot : {{ *({sections}) }} }} INSERT BEFORE .text;");
         std::fs::write(&script, text).expect("the build folder is writable");

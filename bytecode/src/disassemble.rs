@@ -15,9 +15,9 @@ pub fn disassemble(module: &VerifiedModule) -> String {
         writeln!(f, "profile {}", module.profile())?;
         listing.plan(f)?;
         (0..module.scope_count()).try_for_each(|index| listing.scope(ScopeIndex(index), f))?;
-        (0..module.function_count())
-            .map(FunctionIndex)
-            .try_for_each(|index| Listing { module, constants: module.constants(index).collect() }.function(index, f))
+        (0..module.function_count()).map(FunctionIndex).try_for_each(|index| {
+            Listing { module, constants: module.constants(index).collect() }.function(index, f)
+        })
     })
     .to_string()
 }

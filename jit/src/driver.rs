@@ -47,7 +47,10 @@ pub fn report(vm: &Vm, code: Code, place: Option<Place>, temperature: Temperatur
 fn compile(vm: &Vm, code: Code, start: Start) {
     let (pending, position) = (vm.extension::<Pending>(), start.map(|start| start.0));
     let is_in_background = vm.options.tier == Tier::Auto && vm.options.ahead_of_time != AheadOfTime::Training;
-    if is_in_background && pending.worker.get().is_none() && pending.first_report.get_or_init(Instant::now).elapsed() < PATIENCE {
+    if is_in_background
+        && pending.worker.get().is_none()
+        && pending.first_report.get_or_init(Instant::now).elapsed() < PATIENCE
+    {
         return;
     }
     let start_worker = || pending.worker.get_or_init(|| Worker::start(vm.interrupt_handle()).ok()).as_ref();

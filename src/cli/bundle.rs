@@ -1,12 +1,12 @@
 //! `gbc-jit bundle`
 
-use std::num::NonZeroUsize;
-use std::path::PathBuf;
 use super::config::{Config, ConfigArguments};
 use super::options::CompilerArguments;
 use super::progress::Progress;
 use super::report::{self, Failure};
 use crate::bundle::{Output, Plan, PlanError};
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -61,10 +61,16 @@ pub fn execute(arguments: Arguments) -> Result<(), Failure> {
         arguments.engine.builder().and_then(|builder| adjust(builder).build()).map_err(setup_failure)
     };
     let failed = |error| failure(error, arguments.engine.max_memory.is_some());
-    let compiler = engine(&|builder| builder.timeout(None).max_memory(None).gc_stress(false).keep_source(arguments.keep_source))?;
+    let compiler = engine(&|builder| {
+        builder.timeout(None).max_memory(None).gc_stress(false).keep_source(arguments.keep_source)
+    })?;
     let captured = compiler.capture(&arguments.entry, &arguments.include).map_err(failed)?;
-    let trainers: Vec<_> = arguments.train_entry.then_some(&arguments.entry).into_iter().chain(&arguments.train).collect();
-    check_output(&arguments.output, captured.paths.iter().chain(trainers.iter().copied()).chain([&arguments.entry]))?;
+    let trainers: Vec<_> =
+        arguments.train_entry.then_some(&arguments.entry).into_iter().chain(&arguments.train).collect();
+    check_output(
+        &arguments.output,
+        captured.paths.iter().chain(trainers.iter().copied()).chain([&arguments.entry]),
+    )?;
 
     let cpu = match arguments.cpu {
         CpuName::Portable => Cpu::Portable,
@@ -74,9 +80,14 @@ pub fn execute(arguments: Arguments) -> Result<(), Failure> {
     for file in &trainers {
         let trainee = engine(&|builder| builder.arguments(&arguments.args).training())?;
         match trainee.run_file(file) {
-            Ok(_) | Err(Error::Exit(0)) => trainee.add_trained_code(&mut image, &Progress::new("compiling", 0)),
+            Ok(_) | Err(Error::Exit(0)) => {
+                trainee.add_trained_code(&mut image, &Progress::new("compiling", 0))
+            }
             Err(Error::Exit(code)) => {
-                return Err(Failure::Error(format!("the training run of {} exited with {code}", file.display())));
+                return Err(Failure::Error(format!(
+                    "the training run of {} exited with {code}",
+                    file.display()
+                )));
             }
             Err(error) => return Err(failed(error)),
         }
@@ -84,7 +95,8 @@ pub fn execute(arguments: Arguments) -> Result<(), Failure> {
     if trainers.is_empty() {
         compiler.add_generic_code(&mut image, &captured, &Progress::new("compiling", 0));
     }
-    let program = Program { options: arguments.engine, is_service: arguments.serve, modules: captured.snapshot };
+    let program =
+        Program { options: arguments.engine, is_service: arguments.serve, modules: captured.snapshot };
     write(&arguments.output, |file| image.write_executable(file, &program.encode(), &captured.code))
         .map_err(|error| Failure::Error(format!("cannot write {}: {error}", arguments.output.display())))
 }
@@ -104,13 +116,15 @@ fn check_output<'a>(output: &Path, mut inputs: impl Iterator<Item = &'a PathBuf>
 
 /// Replaces the file in one step, so that it is never seen half written, and may be running meanwhile.
 fn write(output: &Path, fill: impl FnOnce(&mut TempFile) -> io::Result<()>) -> io::Result<()> {
-    let (parent, name) = (crate::bundle::parent(output), output.file_name().ok_or(io::ErrorKind::InvalidFilename)?);
+    let (parent, name) =
+        (crate::bundle::parent(output), output.file_name().ok_or(io::ErrorKind::InvalidFilename)?);
     std::fs::create_dir_all(parent)?;
     let directory = Dir::open_ambient_dir(parent, cap_std::ambient_authority())?;
     let mut file = TempFile::new(&directory)?;
     fill(&mut file)?;
     // Whoever the umask lets read it may run it.
     let mode = file.as_file().try_clone()?.into_std().metadata()?.permissions().mode();
-    file.as_file().set_permissions(Permissions::from_std(PermissionsExt::from_mode(mode | (mode & 0o444) >> 2)))?;
+    file.as_file()
+        .set_permissions(Permissions::from_std(PermissionsExt::from_mode(mode | (mode & 0o444) >> 2)))?;
     file.replace(name)
 }

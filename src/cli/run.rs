@@ -43,7 +43,8 @@ pub fn run(
     words: &[OsString],
     start: impl FnOnce(&Engine) -> Result<Value, Error>,
 ) -> Result<(), Failure> {
-    let engine = builder.arguments(words.iter().map(|word| word.to_string_lossy())).build().map_err(setup_failure)?;
+    let engine =
+        builder.arguments(words.iter().map(|word| word.to_string_lossy())).build().map_err(setup_failure)?;
     let result = start(&engine);
     // The process is about to end, which frees the heap at no cost.
     std::mem::forget(engine);

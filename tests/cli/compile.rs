@@ -100,12 +100,20 @@ fn a_profile_that_lies_changes_no_result() {
     sandbox.call("compile main.mjs -o tool --train-entry --jit-log -- honest").succeeds();
     let log = start(&sandbox, "tool honest").succeeds().stderr;
     for job in ["fields", "grow", "lists", "numbers", "texts", "counters", "closures"] {
-        assert!(log.contains(&format!("bind {job} ")) && !log.contains(&format!("refuse {job} ")), "{job}: {log}");
+        assert!(
+            log.contains(&format!("bind {job} ")) && !log.contains(&format!("refuse {job} ")),
+            "{job}: {log}"
+        );
     }
     for lie in sandbox.call("run main.mjs list").succeeds().stdout.split_whitespace() {
         for moment in ["early", "late"] {
-            let expected = sandbox.call(&format!("run --tier=interp main.mjs {lie} {moment}")).succeeds().stdout;
-            assert_eq!(start(&sandbox, &format!("tool {lie} {moment}")).succeeds().stdout, expected, "{lie} {moment}");
+            let expected =
+                sandbox.call(&format!("run --tier=interp main.mjs {lie} {moment}")).succeeds().stdout;
+            assert_eq!(
+                start(&sandbox, &format!("tool {lie} {moment}")).succeeds().stdout,
+                expected,
+                "{lie} {moment}"
+            );
         }
     }
 }
@@ -117,6 +125,8 @@ fn an_executable_that_is_cut_short_says_so() {
     let size = sandbox.path("tool").metadata().unwrap().len();
     // Another process does the writing, so that no child of this one inherits the file while it is open.
     let mut truncate = std::process::Command::new("truncate");
-    assert!(truncate.arg(format!("--size={}", size - 1)).arg(sandbox.path("tool")).status().unwrap().success());
+    assert!(
+        truncate.arg(format!("--size={}", size - 1)).arg(sandbox.path("tool")).status().unwrap().success()
+    );
     start(&sandbox, "tool").stops_early(&["cut short"]);
 }

@@ -101,7 +101,12 @@ impl Sandbox {
         self.start(EXECUTABLE.as_ref(), directory, words)
     }
 
-    pub fn start<'a>(&self, program: &Path, directory: &str, words: impl IntoIterator<Item = &'a str>) -> Finished {
+    pub fn start<'a>(
+        &self,
+        program: &Path,
+        directory: &str,
+        words: impl IntoIterator<Item = &'a str>,
+    ) -> Finished {
         let output = Command::new(program).current_dir(self.path(directory)).args(words).output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
         Finished { code: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }

@@ -45,7 +45,9 @@ impl Program {
     }
 
     fn run(&self, options: &[&str], entry: &Path) -> Result<(), String> {
-        self.compare(succeed(command("run").arg(TIME_LIMIT).args(options).args(self.directive("flags")).arg(entry))?)
+        self.compare(succeed(
+            command("run").arg(TIME_LIMIT).args(options).args(self.directive("flags")).arg(entry),
+        )?)
     }
 
     fn compare(&self, output: Output) -> Result<(), String> {
@@ -67,7 +69,10 @@ impl Program {
         let folder = tempfile::tempdir().unwrap();
         let (executable, mut compile) = (folder.path().join("program"), command("compile"));
         compile.arg(&self.entry).arg("--output").arg(&executable);
-        self.files.iter().filter(|file| gbc_modules::is_source(file)).for_each(|file| _ = compile.arg("--include").arg(file));
+        self.files
+            .iter()
+            .filter(|file| gbc_modules::is_source(file))
+            .for_each(|file| _ = compile.arg("--include").arg(file));
         succeed(compile.arg(TIME_LIMIT).args(options).args(self.directive("flags")))?;
         self.compare(succeed(&mut Command::new(executable))?)
     }

@@ -101,7 +101,20 @@ macro_rules! scalars {
         }
     )*};
 }
-scalars!(In, Out, InOut, Src, StringIndex, Name, ScopeIndex, FunctionIndex, ImportIndex, Label, LoopLabel, Count);
+scalars!(
+    In,
+    Out,
+    InOut,
+    Src,
+    StringIndex,
+    Name,
+    ScopeIndex,
+    FunctionIndex,
+    ImportIndex,
+    Label,
+    LoopLabel,
+    Count
+);
 scalars!(Int, Flag, Variable, PrivateKey, TypeName, Comparison, RuntimeOp, Option<u32>);
 
 impl<'a> CodeReader<'a> {

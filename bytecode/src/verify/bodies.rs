@@ -38,10 +38,13 @@ impl Bodies<'_> {
         let mut bodies = Vec::with_capacity(functions.len());
         for function in functions.clone() {
             let within = |defect: Defect| defect.at(Place::Function(function));
-            let header = Reader { rest: &self.artifact[headers[function as usize] as usize..] }.read().map_err(within)?;
+            let header = Reader { rest: &self.artifact[headers[function as usize] as usize..] }
+                .read()
+                .map_err(within)?;
             bodies.push(self.verifier.check(input, function, &header)?);
             let end = self.code.len() - input.rest.len();
-            require(self.end_of(function).is_none_or(|claimed| claimed == end), Defect::BodyIndex).map_err(within)?;
+            require(self.end_of(function).is_none_or(|claimed| claimed == end), Defect::BodyIndex)
+                .map_err(within)?;
         }
         let is_complete = input.rest.is_empty() || (functions.end as usize) < headers.len();
         require(is_complete, Defect::TrailingData).map_err(|defect| defect.at(Place::End))?;
@@ -63,7 +66,10 @@ impl Bodies<'_> {
         thread::scope(|scope| {
             let spawn = |&[start, end]: &[u32; 2]| {
                 let mut own = self.clone();
-                (start..end, thread::Builder::new().spawn_scoped(scope, move || own.check(headers, start..end)))
+                (
+                    start..end,
+                    thread::Builder::new().spawn_scoped(scope, move || own.check(headers, start..end)),
+                )
             };
             let others: Vec<_> = starts[1..].array_windows().map(spawn).collect();
             let mut bodies = self.check(headers, 0..starts[1])?;

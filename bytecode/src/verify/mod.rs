@@ -36,7 +36,6 @@ pub(crate) struct Layout {
     pub strings: Vec<u32>,
     pub scopes: Vec<u32>,
     pub headers: Vec<u32>,
-    
 }
 
 /// Turns a reader's progress into an offset from the start of the artifact.
@@ -94,7 +93,7 @@ pub(crate) fn verify_tables(artifact: &[u8], origin: Origin) -> Result<(Layout, 
     require(count > 0, Defect::TopLevel).map_err(within(Place::Function(0)))?;
     let mut tables = Tables { strings, scopes, functions: Vec::with_capacity(count as usize) };
     let mut headers = Vec::with_capacity(count as usize);
-    
+
     for index in 0..count {
         headers.push(extent.offset(input));
         let closure =

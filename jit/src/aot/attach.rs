@@ -2,7 +2,6 @@
 
 use std::cell::OnceCell;
 
-
 use gbc_core::code::{Compiled, CompiledData, LinkTable, Temperature};
 use gbc_core::*;
 use rustc_hash::FxHashMap;
@@ -65,7 +64,8 @@ fn install(vm: &Vm, image: &Image, number: u32, code: Code, start: Start) -> Opt
     let mut binding = Binding::new(vm, contract, cells, &mut taken);
     let given = [NOTHING].into_iter().chain(given_cells(code, start));
     // Binding costs in proportion to the cells, and is not worth it for a function that is nearly done.
-    let is_early = start.is_none() && vm.temperature(code) == Temperature::Warm && code.effort() < entry.cells * effort();
+    let is_early =
+        start.is_none() && vm.temperature(code) == Temperature::Warm && code.effort() < entry.cells;
     if is_early || given.clone().count() != entry.given as usize {
         return None;
     }
@@ -78,8 +78,10 @@ fn install(vm: &Vm, image: &Image, number: u32, code: Code, start: Start) -> Opt
     let assumptions = GcRefCell::new(binding.assumptions);
     Shared::fill(vm, image.code.as_ptr().addr());
     let machine_code = &image.code[entry.code.start as usize..entry.code.end as usize];
-    let installed: Box<dyn code::MachineCode> =
-        Installed::new(Origin::Image { code: machine_code, contract, taken: taken.into() }, image.sites(number).into());
+    let installed: Box<dyn code::MachineCode> = Installed::new(
+        Origin::Image { code: machine_code, contract, taken: taken.into() },
+        image.sites(number).into(),
+    );
     let compiled = vm.manage(CompiledData {
         code,
         position: entry.position,
@@ -97,4 +99,3 @@ fn install(vm: &Vm, image: &Image, number: u32, code: Code, start: Start) -> Opt
 pub fn release(vm: &Vm) {
     vm.extension::<Tenants>().by_entry.borrow_mut_removing().retain(|_, tenant| vm.is_running(tenant.0));
 }
-fn effort() -> u32 { static W: std::sync::LazyLock<u32> = std::sync::LazyLock::new(|| std::env::var("WARM").map_or(1, |it| it.parse().unwrap())); *W }

@@ -45,7 +45,10 @@ impl<'a> Binding<'a> {
     pub fn new(vm: &'a Vm, contract: Records<'static>, cells: FixedArray, taken: &'a mut Taken) -> Self {
         Self {
             vm,
-            contract, cells, taken, bound: Vec::with_capacity(16),
+            contract,
+            cells,
+            taken,
+            bound: Vec::with_capacity(16),
             assumptions: Vec::new(),
             witness: None,
             has_reshaped: false,

@@ -11,8 +11,8 @@ use gbc_core::*;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::{contract, description};
 use super::image::{Entry, ImageWriter, outline};
+use super::{contract, description};
 use crate::backend::{Cpu, Target};
 use crate::build::{self, Mode, Start};
 use crate::driver;
@@ -88,7 +88,9 @@ impl ImageBuilder {
         for module in modules {
             let unit = vm.load_unit(module.clone(), "");
             units.push(unit);
-            starts.extend((1..module.function_count()).map(|index| (vm.unit_code(unit, FunctionIndex(index)), None)));
+            starts.extend(
+                (1..module.function_count()).map(|index| (vm.unit_code(unit, FunctionIndex(index)), None)),
+            );
         }
         self.add(vm, &starts, Mode::Generic, progress);
         std::hint::black_box(units);
@@ -141,7 +143,12 @@ impl ImageBuilder {
     }
 
     /// Writes a copy of the running executable that holds the machine code, and `program`, which has `modules` in it.
-    pub fn write_executable(self, out: &mut impl Write, program: &[u8], modules: &[Arc<VerifiedModule>]) -> io::Result<()> {
+    pub fn write_executable(
+        self,
+        out: &mut impl Write,
+        program: &[u8],
+        modules: &[Arc<VerifiedModule>],
+    ) -> io::Result<()> {
         let (index, code) = self.writer.finish(modules);
         executable::write(out, program, &index, &code)
     }

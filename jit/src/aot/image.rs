@@ -76,7 +76,8 @@ impl Image {
             let Payload { program, index, code } = executable::opened()?;
             let index = Records(index);
             let [keys, digests] = [1, 2].map(|record| index.get(record).bytes());
-            let image = Image { index, keys: keys.as_chunks().0, digests: digests.as_chunks().0, program, code };
+            let image =
+                Image { index, keys: keys.as_chunks().0, digests: digests.as_chunks().0, program, code };
             index.get(0).read::<Header>().features.iter().all(|feature| has_feature(feature)).then_some(image)
         });
         OWN.as_ref()

@@ -71,10 +71,16 @@ fn loaded_part(file: File) -> io::Result<Vec<u8>> {
     let unknown = |_| io::Error::other("executables can be written only on 64-bit Linux");
     let header = FileHeader64::<NativeEndian>::parse(&*whole).map_err(unknown)?;
     let segments = header.program_headers(NativeEndian, &*whole).map_err(unknown)?;
-    let ends = segments.iter().map(|segment| segment.file_range(NativeEndian)).map(|(start, size)| start + size);
+    let ends =
+        segments.iter().map(|segment| segment.file_range(NativeEndian)).map(|(start, size)| start + size);
     let mut bytes = whole[..ends.max().unwrap_or(0) as usize].to_vec();
     let (e_shoff, e_shnum, e_shstrndx) = Default::default();
-    bytes[..size_of_val(header)].copy_from_slice(object::bytes_of(&FileHeader64 { e_shoff, e_shnum, e_shstrndx, ..*header }));
+    bytes[..size_of_val(header)].copy_from_slice(object::bytes_of(&FileHeader64 {
+        e_shoff,
+        e_shnum,
+        e_shstrndx,
+        ..*header
+    }));
     Ok(bytes)
 }
 

@@ -71,7 +71,9 @@ pub enum Origin {
     /// In the executable, with the contract that says how to bind its links.
     Image {
         code: &'static [u8],
-        contract: Records<'static>, taken: RefCell<Taken> },
+        contract: Records<'static>,
+        taken: RefCell<Taken>,
+    },
 }
 
 /// What installed code owns.

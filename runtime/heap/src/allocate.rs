@@ -123,7 +123,9 @@ impl Heap {
             old_finalizers: Cell::new(0),
             options,
             young_bytes: Cell::new(0),
-            nursery_size: Cell::new(Self::FIRST_NURSERY.min(options.limit.unwrap_or(usize::MAX) / 8).max(Self::MIN_NURSERY)),
+            nursery_size: Cell::new(
+                Self::FIRST_NURSERY.min(options.limit.unwrap_or(usize::MAX) / 8).max(Self::MIN_NURSERY),
+            ),
             old_bytes: Cell::new(0),
             live_bytes: Cell::new(0),
             full_threshold: Cell::new(Self::MIN_FULL_THRESHOLD.min(options.limit.unwrap_or(usize::MAX))),

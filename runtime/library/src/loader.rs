@@ -103,7 +103,8 @@ fn run(vm: &Vm, place: usize, module: Object, exports: Object) -> Completion<()>
         &[],
     );
     let (name, bytes) = FILES[place];
-    let code = CODE[place].get_or_init(|| VerifiedModule::load_embedded(bytes).expect("the build verified it").into());
+    let code = CODE[place]
+        .get_or_init(|| VerifiedModule::load_embedded(bytes).expect("the build verified it").into());
     let address = if name.starts_with("node:") { name.into() } else { format!("gbc:{name}") };
     let body = vm.unit_closure(vm.load_unit(code.clone(), &address), FunctionIndex(0), None);
     vm.call(body, exports, &[exports.into(), vm.built_in(&REQUIRE).into(), module.into()]).map(drop)

@@ -176,7 +176,12 @@ pub(crate) fn compile(
 }
 
 /// Where nothing in the text says what it is, it is what was asked for.
-pub(crate) fn compile_for(vm: &Vm, text: &str, address: &str, purpose: Purpose) -> Completion<Arc<VerifiedModule>> {
+pub(crate) fn compile_for(
+    vm: &Vm,
+    text: &str,
+    address: &str,
+    purpose: Purpose,
+) -> Completion<Arc<VerifiedModule>> {
     let goal = if purpose == Purpose::Require { Goal::CommonJs } else { Goal::Module };
     let code = compile(vm, text, address, None)?;
     if code.goal() == Goal::Script { compile(vm, text, address, Some(goal)) } else { Ok(code) }

@@ -98,7 +98,9 @@ impl CodeData {
     /// Time in loops counts towards compiling the whole function, for its next call.
     pub fn spend_in_loop(&self, heat: u16) {
         self.set_heat((self.heat.get() - i32::from(heat)).max(self.heat.get().min(1)));
-        self.body().into_iter().for_each(|body| body.loop_heat.update(|used| used.saturating_add(heat.into())));
+        self.body()
+            .into_iter()
+            .for_each(|body| body.loop_heat.update(|used| used.saturating_add(heat.into())));
     }
 
     pub fn outer_scope(&self) -> Option<ScopeInfo> {

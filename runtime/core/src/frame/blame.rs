@@ -94,7 +94,8 @@ impl Listing {
 
     fn key(&self, key: Src) -> String {
         if let Src::Constant(index) = key
-            && let Some(Constant::Int(key)) = self.code.unit.module.constants(self.code.index).nth(index as usize)
+            && let Some(Constant::Int(key)) =
+                self.code.unit.module.constants(self.code.index).nth(index as usize)
         {
             return key.to_string();
         }

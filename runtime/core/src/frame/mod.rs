@@ -10,6 +10,6 @@ mod trace;
 
 pub(crate) use blame::no_properties;
 pub use stack::{CompiledFrame, Frame, FrameHeader, RebuiltFrame, Stack};
+pub(crate) use stream::Buffers;
 pub use stream::{Pc, Stream};
 pub use trace::{CallSite, StackTrace};
-pub(crate) use stream::Buffers;

@@ -211,9 +211,13 @@ impl Quick {
         let word = |offset: usize| words[offset / 4];
         let compares = |how| word(offset_of!(JumpCompare, comparison)).to_ne_bytes()[0] == how as u8;
         match opcode {
-            wire::Opcode::JumpCompare if compares(wire::Comparison::StrictEqual) => Some(Self::JumpStrictEqual),
+            wire::Opcode::JumpCompare if compares(wire::Comparison::StrictEqual) => {
+                Some(Self::JumpStrictEqual)
+            }
             wire::Opcode::JumpCompare if compares(wire::Comparison::Less) => Some(Self::JumpLess),
-            wire::Opcode::GetScoped if word(offset_of!(GetScoped, variable.depth)) == 0 => Some(Self::GetLocalScoped),
+            wire::Opcode::GetScoped if word(offset_of!(GetScoped, variable.depth)) == 0 => {
+                Some(Self::GetLocalScoped)
+            }
             _ => None,
         }
     }

@@ -175,13 +175,17 @@ impl Stream {
 
     /// Panics unless an instruction starts at `position`.
     pub fn instruction_at(&self, position: Position) -> u32 {
-        self.positions()[..self.len()].binary_search_by_key(&position, Cell::get).expect("a position is that of an instruction")
-            as u32
+        self.positions()[..self.len()]
+            .binary_search_by_key(&position, Cell::get)
+            .expect("a position is that of an instruction") as u32
     }
 
     /// The instruction with this index.
     pub fn pc(&self, instruction: u32) -> Pc {
-        Pc(self.words.start().wrapping_add(self.positions()[..self.len()][instruction as usize].get() as usize))
+        Pc(self
+            .words
+            .start()
+            .wrapping_add(self.positions()[..self.len()][instruction as usize].get() as usize))
     }
 
     fn site<T>(&self, position: Position) -> &T {

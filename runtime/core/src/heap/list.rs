@@ -77,8 +77,6 @@ impl FixedArray {
         self.len() == 0
     }
 
-    
-
     #[inline(always)]
     pub fn get(self, index: usize) -> Value {
         self.0.items()[index].get()

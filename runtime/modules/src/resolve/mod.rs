@@ -175,7 +175,8 @@ impl Resolver {
             (Purpose::Require, _) => (specifier.into(), ""),
             (_, (name, suffix)) => (address::unescape(name), suffix),
         };
-        if let Some(resolved) = self.snapshot.as_ref().and_then(|it| it.follow(specifier, referrer, purpose)) {
+        if let Some(resolved) = self.snapshot.as_ref().and_then(|it| it.follow(specifier, referrer, purpose))
+        {
             return Ok(Resolved { suffix: suffix.into(), ..resolved });
         }
         let directory = address::directory(referrer);

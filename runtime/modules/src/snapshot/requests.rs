@@ -1,6 +1,8 @@
 //! The specifiers that are written in a module's code.
 
-use gbc_bytecode::{Constant, FunctionIndex, Instruction, Phase, RuntimeOp, Src, StringIndex, Use, VerifiedModule};
+use gbc_bytecode::{
+    Constant, FunctionIndex, Instruction, Phase, RuntimeOp, Src, StringIndex, Use, VerifiedModule,
+};
 use rustc_hash::FxHashMap;
 
 use crate::resolve::Purpose;
@@ -29,13 +31,16 @@ pub fn of(module: &VerifiedModule) -> Vec<Request> {
         purpose: purpose_of(request.phase),
         is_static: true,
     });
-    declared.chain((0..module.function_count()).flat_map(|index| calls(module, FunctionIndex(index)))).collect()
+    declared
+        .chain((0..module.function_count()).flat_map(|index| calls(module, FunctionIndex(index))))
+        .collect()
 }
 
 /// Each `import("…")` and `require("…")`. A wrong guess only adds a file that is never asked for.
 fn calls(module: &VerifiedModule, function: FunctionIndex) -> Vec<Request> {
     let constants: Vec<_> = module.constants(function).collect();
-    let names: FxHashMap<_, _> = module.variable_names(function).map(|it| (it.instruction, it.name)).collect();
+    let names: FxHashMap<_, _> =
+        module.variable_names(function).map(|it| (it.instruction, it.name)).collect();
     let (mut registers, mut requests) = (FxHashMap::<u32, Held>::default(), Vec::new());
     for (index, instruction) in (0..).zip(module.instructions(function)) {
         let held = |source: Src| match source {
@@ -63,8 +68,14 @@ fn calls(module: &VerifiedModule, function: FunctionIndex) -> Vec<Request> {
             Instruction::GetScopedChecked { name, .. } => (None, Some(Held::Variable(StringIndex(name.0)))),
             _ => (None, None),
         };
-        if let Some((Some(&Constant::String(specifier)), purpose)) = call.map(|(it, purpose)| (constant(it), purpose)) {
-            requests.push(Request { specifier: module.string(specifier).to_string(), purpose, is_static: false });
+        if let Some((Some(&Constant::String(specifier)), purpose)) =
+            call.map(|(it, purpose)| (constant(it), purpose))
+        {
+            requests.push(Request {
+                specifier: module.string(specifier).to_string(),
+                purpose,
+                is_static: false,
+            });
         }
         instruction.uses(|operand| match (operand, result) {
             (Use::Write(register), Some(result)) => _ = registers.insert(register, result),
