@@ -75,7 +75,10 @@ helpers! {
     runtime(vm, code: Code, op: Variant<RuntimeOp>; args) -> Completion = ops::run(vm, code, op.get(), args);
     coerce_this(vm, value: Value) -> Completion = vm.coerce_this(value);
     new_scope(vm, info: ScopeInfo, parent: Option<Scope>) -> Scope = vm.new_scope(info, parent);
-    set_variable(vm, scope: Scope, slot: u32, value: Value) -> Value = done(scope.set(vm, slot, value));
+    set_variable(vm, scope: Scope, slot: u32, value: Value) -> Value = {
+        scope.set(vm, slot, value);
+        Value::UNDEFINED
+    };
     clone_scope(vm, scope: Scope) -> Scope = vm.clone_scope(scope);
     get_global(vm, site: &PropertySite, key: Key, or_undefined: u32) -> Completion = site.get_global(vm, key, or_undefined != 0);
     set_global(vm, site: &PropertySite, key: Key, value: Value, strict: u32) -> Completion = site.set_global(vm, key, value, strict != 0).map(done);
