@@ -101,7 +101,14 @@ fn prepare(vm: &Vm, code: Code, start: Start) -> Result<(Compiled, Graph), &'sta
         assumptions: GcRefCell::new(links.assumptions()),
         machine: OnceCell::new(),
     });
+    vm.link(&compiled.table, LinkTable::BUDGET).set(stress_budget(compiled.serial));
     Ok((compiled, built.graph))
+}
+
+/// How many guards pass before one fails, under stress. It is below 1,024, and small as often as large.
+fn stress_budget(serial: u32) -> u64 {
+    let mixed = u64::from(serial).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    (mixed >> 54) >> ((mixed >> 32) % 7)
 }
 
 fn finish(vm: &Vm, compiled: Compiled, output: Loaded) {

@@ -46,6 +46,9 @@ pub struct EngineArguments {
     /// Collect very often and check the heap
     #[arg(long)]
     gc_stress: bool,
+    /// Leave compiled code at arbitrary guards and check the compiler's work
+    #[arg(long)]
+    jit_stress: bool,
     /// Report the JIT's compilations, exits and fallbacks on standard error
     #[arg(long)]
     jit_log: bool,
@@ -117,6 +120,7 @@ impl EngineArguments {
             .on_warning(|warning| report::note(warning))
             .expose_gc(self.expose_gc)
             .gc_stress(self.gc_stress)
+            .jit_stress(self.jit_stress)
             .jit_log(self.jit_log)
             .perf_map(self.perf_map)
             .test262(self.test262);

@@ -168,6 +168,12 @@ impl Builder {
         self
     }
 
+    /// Leaves compiled code at arbitrary guards and checks the compiler's work, to find faults in the engine.
+    pub fn jit_stress(mut self, stress: bool) -> Self {
+        self.vm.jit_stress = stress;
+        self
+    }
+
     /// Reports each compilation, exit and fallback of the JIT on standard error.
     pub fn jit_log(mut self, log: bool) -> Self {
         self.vm.jit_log = log;

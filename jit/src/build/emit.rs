@@ -90,6 +90,9 @@ impl Builder<'_> {
         self.out.graph.fold(op, args).unwrap_or_else(|| {
             let state = self.frame.checkpoint.unwrap_or_else(|| self.state_before(ExitKind::Guard));
             self.frame.checkpoint = Some(state);
+            if self.vm.options.jit_stress && self.mode == Mode::JustInTime {
+                self.append(Op::Spend, &[], Rep::None, Type::empty(), Some(state));
+            }
             self.append(op, args, rep, ty, Some(state))
         })
     }

@@ -131,6 +131,7 @@ pub fn build(
 ) -> Result<Built, &'static str> {
     let (body, analysis) = (code.body().ok_or("it has never run")?, Rc::new(Analysis::new(vm, code)?));
     let mut graph = Graph::default();
+    graph.is_checked = cfg!(debug_assertions) || vm.options.jit_stress;
     let entry = graph.add_block();
     graph.order.push(entry);
     let mut parameter = |which, ty| graph.constant(Op::Parameter(which), Rep::Tagged, ty);

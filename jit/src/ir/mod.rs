@@ -113,6 +113,8 @@ pub struct Graph {
     pub sites: Vec<(Site, FrameLayout)>,
     /// What each link stands for. Filled only when the graph is to be printed.
     pub link_names: Vec<String>,
+    /// Whether it is validated after each pass.
+    pub is_checked: bool,
     constants: FxHashMap<Op, Node>,
 }
 

@@ -5,6 +5,7 @@ mod dead_code;
 mod redundancy;
 mod representation;
 mod scalars;
+mod validate;
 
 use crate::ir::Graph;
 
@@ -12,16 +13,27 @@ use crate::ir::Graph;
 const MAX_NESTING: usize = 3;
 
 pub fn optimize(graph: &mut Graph) {
-    redundancy::remove(graph);
-    blocks::merge(graph);
-    dead_code::remove(graph);
+    run(graph, |_| ());
+    run(graph, redundancy::remove);
+    run(graph, blocks::merge);
+    run(graph, dead_code::remove);
     for _ in 0..MAX_NESTING {
-        if !scalars::replace(graph) {
+        if !run(graph, scalars::replace) {
             break;
         }
     }
-    representation::unbox_phis(graph);
-    redundancy::remove(graph);
-    blocks::merge(graph);
-    dead_code::remove(graph);
+    run(graph, representation::unbox_phis);
+    run(graph, redundancy::remove);
+    run(graph, blocks::merge);
+    run(graph, dead_code::remove);
+}
+
+fn run<T>(graph: &mut Graph, pass: impl FnOnce(&mut Graph) -> T) -> T {
+    let (name, result) = (std::any::type_name_of_val(&pass), pass(graph));
+    if graph.is_checked
+        && let Err(problem) = validate::check(graph)
+    {
+        panic!("the graph is invalid after {name}: {problem}");
+    }
+    result
 }

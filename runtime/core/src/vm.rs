@@ -48,6 +48,8 @@ pub struct VmOptions {
     pub tier: Tier,
     pub ahead_of_time: AheadOfTime,
     pub jit_log: bool,
+    /// Makes guards fail at arbitrary moments, and validates the IR after each pass.
+    pub jit_stress: bool,
     /// Names compiled code in `/tmp/perf-PID.map`.
     pub perf_map: bool,
 }
