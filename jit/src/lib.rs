@@ -23,8 +23,12 @@ pub use backend::Cpu;
 use gbc_core::{Closure, Optimizer, Vm};
 pub use machine::executable::{Payload, open as own_payload};
 
-pub static OPTIMIZER: Optimizer =
-    Optimizer { report: driver::report, install: driver::install_finished, abandon: driver::abandon };
+pub static OPTIMIZER: Optimizer = Optimizer {
+    report: driver::report,
+    install: driver::install_finished,
+    abandon: driver::abandon,
+    regexp: &(),
+};
 
 /// The optimised IR of a function that has run, as text. An error is the reason why it has none.
 pub fn optimized_ir(vm: &Vm, closure: Closure) -> Result<String, &'static str> {

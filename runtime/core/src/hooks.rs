@@ -1,5 +1,7 @@
 //! What the runtime needs from the crates above it.
 
+use std::any::Any;
+
 use gbc_bytecode::{DynamicSource, Phase, Profile, VerifiedModule};
 
 use crate::code::{Position, Temperature};
@@ -66,4 +68,6 @@ pub struct Optimizer {
     pub install: fn(&Vm),
     /// Gives up the code that is being compiled, which keeps what it refers to alive.
     pub abandon: fn(&Vm),
+    /// A `gbc_regexp::Hooks<Vm>`, for the built-ins: core does not depend on that crate.
+    pub regexp: &'static (dyn Any + Sync),
 }

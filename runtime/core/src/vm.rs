@@ -206,7 +206,14 @@ impl Vm {
     /// Whether an interrupt waits for [`Vm::poll`], for code that must not allocate while it runs.
     #[inline]
     pub fn should_stop(&self) -> bool {
-        self.signals.requested.load(Ordering::Relaxed) & !Interrupt::COMPILED.bits() != 0
+        let (requested, stopping) = self.stop_signal();
+        requested.load(Ordering::Relaxed) & stopping != 0
+    }
+
+    /// The byte behind [`Vm::should_stop`], and the bits of it that count.
+    #[inline]
+    pub fn stop_signal(&self) -> (&AtomicU8, u8) {
+        (&self.signals.requested, !Interrupt::COMPILED.bits())
     }
 
     pub fn interrupt_handle(&self) -> InterruptHandle {
