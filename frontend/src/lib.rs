@@ -76,7 +76,7 @@ impl Input<'_> {
     fn compile(&self) -> Result<Compiled, CompileError> {
         let lines = Lines::new(self.text);
         let locate = |fault: Fault| fault.locate(self.path, &lines);
-        let stack = syntax::stack_needed(self.text).map_err(locate)?;
+        let stack = syntax::stack_needed(self.text, syntax::language_of(self.path)).map_err(locate)?;
         let (module, warnings) = stack::ensure(stack, || self.run_passes(&lines)).map_err(locate)?;
         let warnings = warnings.into_iter().map(|fault| Diagnostic { is_warning: true, ..locate(fault) });
         Ok(Compiled { module, warnings: warnings.collect() })

@@ -2,6 +2,7 @@
 
 mod annotations;
 mod call_targets;
+mod class_size;
 mod nesting;
 mod restrictions;
 
@@ -45,13 +46,22 @@ pub struct Tree<'a> {
     pub warnings: Vec<Fault>,
 }
 
-pub fn parse<'a>(allocator: &'a Allocator, input: &Input<'a>) -> Result<Tree<'a>, Fault> {
-    let extension = Path::new(input.path).extension().and_then(|extension| extension.to_str());
-    let has_jsx = matches!(extension, Some("jsx" | "tsx"));
-    let allows_jsx = input.options.profile.preprocessors.contains(Preprocessors::JSX);
-    let language = SourceType::script()
+fn extension_of(path: &str) -> Option<&str> {
+    Path::new(path).extension()?.to_str()
+}
+
+pub fn language_of(path: &str) -> SourceType {
+    let extension = extension_of(path);
+    SourceType::script()
         .with_typescript(matches!(extension, Some("ts" | "mts" | "cts" | "tsx")))
-        .with_jsx(has_jsx && allows_jsx);
+        .with_jsx(matches!(extension, Some("jsx" | "tsx")))
+}
+
+pub fn parse<'a>(allocator: &'a Allocator, input: &Input<'a>) -> Result<Tree<'a>, Fault> {
+    let (extension, written_in) = (extension_of(input.path), language_of(input.path));
+    let has_jsx = written_in.is_jsx();
+    let allows_jsx = input.options.profile.preprocessors.contains(Preprocessors::JSX);
+    let language = written_in.with_jsx(has_jsx && allows_jsx);
     let goal = input.options.goal.or(match extension {
         Some("mjs" | "mts") => Some(Goal::Module),
         Some("cjs" | "cts") => Some(Goal::CommonJs),
@@ -141,6 +151,7 @@ impl<'a> Reader<'_, 'a> {
     fn refine(&self, tree: &mut Tree<'a>) -> Result<Scoping, Fault> {
         let profile = &self.input.options.profile;
         self.restrict(tree)?;
+        class_size::check(&tree.program)?;
         let in_strict_caller = matches!(self.input.origin, Origin::Eval(Some(site)) if Context::of(site).contains(Context::STRICT));
         let profile_is_strict = !profile.compat.contains(Compat::NON_STRICT_MODE);
         let was_strict = tree.goal == Goal::Module || tree.program.has_use_strict_directive();

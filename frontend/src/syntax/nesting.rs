@@ -1,9 +1,14 @@
 //! Bounds the depth of a text before the parser and the passes, which all recurse, see it.
 
+use oxc_span::SourceType;
+
 use crate::diagnostic::Fault;
 
 const MAX_SOURCE_BYTES: usize = 1 << 30;
 const MAX_BRACKETS: usize = 2_500;
+/// A comparison looks like the start of either, so these count more than the text has.
+const MAX_TYPE_ARGUMENTS: usize = 1_000;
+const MAX_ELEMENTS: usize = 10_000;
 /// How many operators and keywords may be unfinished at once.
 const MAX_OPERATORS: usize = 200_000;
 /// Looking up a name walks the scopes around it, so a scope that has no brackets counts for more.
@@ -17,11 +22,11 @@ const BASE_STACK: usize = 128 << 10;
 const MAX_UNCONDITIONAL_STACK: usize = 256 << 20;
 
 /// The stack that compiling `text` may need. Pages that stay untouched cost nothing.
-pub fn stack_needed(text: &str) -> Result<usize, Fault> {
+pub fn stack_needed(text: &str, language: SourceType) -> Result<usize, Fault> {
     if text.len() > MAX_SOURCE_BYTES {
         return Err(Fault::new(0, "the source is larger than 1 GiB"));
     }
-    let mut scan = Scan { bytes: text.as_bytes(), ..Scan::default() };
+    let mut scan = Scan { bytes: text.as_bytes(), language, ..Scan::default() };
     scan.run()?;
     let by_length = text.len().saturating_mul(OPERATOR_STACK).min(MAX_UNCONDITIONAL_STACK);
     Ok(BASE_STACK + scan.deepest.max(by_length))
@@ -46,16 +51,26 @@ enum Bracket {
     Substitution,
 }
 
+/// What `<` has opened. Unlike an operator, it stays open across a comma.
+#[derive(Clone, Copy, Default)]
+struct Angles {
+    type_arguments: usize,
+    elements: usize,
+}
+
 /// A bracket, with the counts outside it.
 struct OpenBracket {
     kind: Bracket,
     operators: usize,
     at_last_if: usize,
+    angles: Angles,
 }
 
 #[derive(Default)]
 struct Scan<'s> {
     bytes: &'s [u8],
+    language: SourceType,
+    angles: Angles,
     at: usize,
     previous: Token,
     after_newline: bool,
@@ -115,7 +130,7 @@ impl Scan<'_> {
         let may_start_statement = matches!(self.previous, Token::Semicolon | Token::CloseBrace)
             || (self.previous == Token::Operand && self.after_newline);
         if may_start_statement && !matches!(word, b"catch" | b"finally") {
-            self.finish_operators();
+            self.finish_statement();
         }
         match word {
             b"if" => {
@@ -132,7 +147,10 @@ impl Scan<'_> {
 
     fn punctuation(&mut self, byte: u8) -> Result<Token, Fault> {
         if self.previous == Token::Semicolon {
-            self.finish_operators();
+            self.finish_statement();
+        }
+        if matches!(byte, b'<' | b'>') {
+            self.angle()?;
         }
         match byte {
             b';' => Ok(Token::Semicolon),
@@ -145,6 +163,7 @@ impl Scan<'_> {
             b')' | b']' | b'}' => {
                 let Some(bracket) = self.brackets.pop() else { return Ok(Token::Operand) };
                 (self.operators, self.at_last_if) = (bracket.operators, bracket.at_last_if);
+                self.angles = bracket.angles;
                 match bracket.kind {
                     Bracket::Substitution => self.template(),
                     Bracket::Head => Ok(Token::Operator),
@@ -183,8 +202,9 @@ impl Scan<'_> {
 
     fn skip_regular_expression(&mut self) -> bool {
         let start = self.at;
-        // `</` closes a JSX element.
-        if start < self.division_until || self.bytes[..start].ends_with(b"</") {
+        // `</` and `/>` close a JSX element.
+        let is_in_tag = self.bytes[..start].ends_with(b"</") || self.bytes.get(start) == Some(&b'>');
+        if start < self.division_until || (is_in_tag && self.angles.elements > 0) {
             return false;
         }
         let mut in_class = false;
@@ -224,12 +244,47 @@ impl Scan<'_> {
         self.at + memchr::memchr3_iter(b'\n', b'\r', 0xE2, rest).find(ends).unwrap_or(rest.len())
     }
 
+    fn angle(&mut self) -> Result<(), Fault> {
+        let (outside, Angles { type_arguments, elements }) = (self.outer_angles(), &mut self.angles);
+        match (&self.bytes[..self.at], self.bytes.get(self.at)) {
+            ([.., b'=', b'>'], _) | ([.., b'<'], Some(b'=')) => {}
+            ([.., b'<'], Some(b'/')) => *elements = elements.saturating_sub(1),
+            ([.., b'<'], _) => {
+                *type_arguments += usize::from(self.language.is_typescript());
+                *elements += usize::from(self.language.is_jsx());
+            }
+            (before, _) => {
+                *type_arguments = type_arguments.saturating_sub(1).max(outside.type_arguments);
+                *elements = elements.saturating_sub(before.ends_with(b"/>").into());
+            }
+        }
+        *elements = outside.elements.max(*elements);
+        if *type_arguments > MAX_TYPE_ARGUMENTS {
+            Err(self.too_deep(format!("type arguments are nested more than {MAX_TYPE_ARGUMENTS} deep")))
+        } else if *elements > MAX_ELEMENTS {
+            Err(self.too_deep(format!("JSX elements are nested more than {MAX_ELEMENTS} deep")))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn outer_angles(&self) -> Angles {
+        self.brackets.last().map_or(Angles::default(), |bracket| bracket.angles)
+    }
+
+    /// The text of an element can look like any statement, so elements stay open.
+    fn finish_statement(&mut self) {
+        self.finish_operators();
+        self.angles.type_arguments = self.outer_angles().type_arguments;
+    }
+
     fn finish_operators(&mut self) {
         self.operators = self.brackets.last().map_or(0, |bracket| bracket.operators);
     }
 
     fn open(&mut self, kind: Bracket) -> Result<Token, Fault> {
-        self.brackets.push(OpenBracket { kind, operators: self.operators + 1, at_last_if: self.at_last_if });
+        let Self { operators, at_last_if, angles, .. } = *self;
+        self.brackets.push(OpenBracket { kind, operators: operators + 1, at_last_if, angles });
         if self.brackets.len() > MAX_BRACKETS {
             return Err(self.too_deep(format!("brackets are nested more than {MAX_BRACKETS} deep")));
         }
@@ -246,8 +301,8 @@ impl Scan<'_> {
         if self.operators > MAX_OPERATORS {
             return Err(self.too_deep("operators or statements are chained or nested too deeply".into()));
         }
-        self.deepest =
-            self.deepest.max(self.brackets.len() * BRACKET_STACK + self.operators * OPERATOR_STACK);
+        let levels = self.brackets.len() + self.angles.type_arguments + self.angles.elements;
+        self.deepest = self.deepest.max(levels * BRACKET_STACK + self.operators * OPERATOR_STACK);
         Ok(token)
     }
 

@@ -67,6 +67,32 @@ fn deeper_sources_are_refused() {
 }
 
 #[test]
+fn type_arguments_and_elements_are_nesting() {
+    let types =
+        [("a.ts", "let x: ", "A<", ">"), ("a.ts", "let x: ", "A<B, ", ">"), ("a.ts", "x = f<", "A<B, ", ">")];
+    let elements = [
+        ("a.jsx", "", "<a>", "</a>"),
+        ("a.tsx", "", "<a b='c'>d, e;\nf", "</a>"),
+        ("a.jsx", "", "<>,<b/>", "</>"),
+    ];
+    for (path, start, open, close) in types.into_iter().chain(elements) {
+        let end = if start.ends_with('<') { ">()" } else { "" };
+        let source = |depth| format!("{start}{}{end}", nested(open, "a", close, depth));
+        module(path, &source(900));
+        assert!(error(path, &source(100_000)).contains("nested"), "{open}");
+    }
+    module("a.ts", &"x = a < b\ny = c < d; ".repeat(3_000));
+    module("a.tsx", &format!("<a>{}</a>", "<b c={d}/><b c='d' /><b></b>".repeat(11_000)));
+}
+
+#[test]
+fn a_class_with_private_names_has_a_limit() {
+    let class = |count| format!("class A {{ {} }}", numbered(count, |n| format!("#p{n} = this.#p0;")));
+    module("a.js", &class(10_000));
+    assert!(error("a.js", &class(70_000)).contains("more than 10000 members"));
+}
+
+#[test]
 fn brackets_in_literals_and_comments_are_not_nesting() {
     module("a.js", &"f('(', \"[\", `{`, /[(]\\(/) /* ( */ // (\n".repeat(3_000));
 }
