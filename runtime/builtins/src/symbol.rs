@@ -5,6 +5,7 @@ use gbc_core::*;
 use rustc_hash::FxHashMap;
 
 use crate::support::incompatible_receiver;
+use crate::weak::{retain_live, survives};
 
 macro_rules! well_known {
     ($($name:literal => $field:ident),* $(,)?) => {
@@ -38,11 +39,25 @@ pub static SYMBOL_PROTOTYPE: Blueprint = Blueprint::object(&[&[
 ]])
 .known_as(Intrinsic::SymbolPrototype);
 
-traced! {
-    /// Shared by all realms. The keys are interned.
-    #[derive(Default)]
-    struct Registry {
-        symbols: GcRefCell<FxHashMap<JsString, Symbol>>,
+/// Shared by all realms. The keys are interned, and each is its symbol's description.
+#[derive(Default)]
+struct Registry {
+    symbols: GcRefCell<FxHashMap<JsString, Symbol>>,
+}
+
+/// A registered symbol cannot be held weakly, so no script can tell that one which nothing held was made again.
+impl Trace for Registry {
+    fn trace(&self, tracer: &mut Tracer) {
+        match tracer.collection() {
+            Collection::Minor => self.symbols.trace(tracer),
+            Collection::Full => tracer.visit_weak(self),
+        }
+    }
+}
+
+impl Weak for Registry {
+    fn forget_dead(&self, tracer: &Tracer) {
+        retain_live(&mut self.symbols.borrow_mut_removing(), |_, &symbol| survives(tracer, symbol.into()));
     }
 }
 

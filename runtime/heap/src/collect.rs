@@ -50,6 +50,7 @@ impl Heap {
             is_sequence: M::is_sequence,
             pending: Vec::with_capacity(1024),
             weak: Vec::new(),
+            waiting: Default::default(),
         };
 
         // The old marks say which cells exist, so the stacks are read before a full collection clears them.
@@ -223,12 +224,20 @@ impl Space {
     }
 }
 
+/// Only what nothing but ephemerons reaches is looked up among the keys, so a chain of them takes one pass.
 fn mark_to_fixpoint(model: &impl Model, tracer: &mut Tracer) {
-    while !tracer.pending.is_empty() {
-        drain(model, tracer);
-        for index in 0..tracer.weak.len() {
-            // SAFETY: it is part of a marked cell.
-            unsafe { &*tracer.weak[index] }.trace_ephemerons(tracer);
+    drain(model, tracer);
+    let mut next = 0;
+    while let Some(&weak) = tracer.weak.get(next) {
+        next += 1;
+        // SAFETY: it is part of a marked cell.
+        unsafe { &*weak }.trace_ephemerons(tracer);
+        while let Some(cell) = tracer.pending.pop() {
+            cell.age.set(Age::Old);
+            trace(model, cell, tracer);
+            let entries = (cell.address(), 0)..(cell.address() + 1, 0);
+            let values: Vec<_> = tracer.waiting.range(entries).map(|(_, &value)| value).collect();
+            values.into_iter().for_each(|value| tracer.visit(value));
         }
     }
 }

@@ -15,7 +15,7 @@ pub trait Trace {
 
 /// The part of a cell that refers to other cells without keeping them alive.
 pub trait Weak {
-    /// Traces what is kept alive by keys that are marked. Called until it marks nothing more.
+    /// Reports its entries to [`Tracer::visit_ephemeron`]. Called once in a collection.
     fn trace_ephemerons(&self, _tracer: &mut Tracer) {}
 
     /// Forgets the cells that are not marked. It must not allocate.
@@ -28,6 +28,8 @@ pub struct Tracer<'a> {
     pub(crate) is_sequence: fn(u8) -> bool,
     pub(crate) pending: Vec<Gc<Header>>,
     pub(crate) weak: Vec<*const dyn Weak>,
+    /// The values of the ephemerons whose keys are not marked yet, by the addresses of key and value.
+    pub(crate) waiting: BTreeMap<(usize, usize), Gc<Header>>,
 }
 
 impl Tracer<'_> {
@@ -76,6 +78,15 @@ impl Tracer<'_> {
     /// Comes back to `weak`, which must be part of the cell being traced, once marking is complete.
     pub fn visit_weak(&mut self, weak: &(dyn Weak + 'static)) {
         self.weak.push(weak);
+    }
+
+    /// Keeps `value` alive if `key` turns out to be, which must be a cell that is visited and not just kept.
+    pub fn visit_ephemeron(&mut self, key: Gc<Header>, value: Gc<Header>) {
+        if self.is_marked(key) {
+            self.visit(value);
+        } else if !self.is_marked(value) {
+            self.waiting.insert((key.address(), value.address()), value);
+        }
     }
 
     /// Visits every cell that a word in this range points into, and every sequence that one points just past.

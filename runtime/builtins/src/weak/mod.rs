@@ -5,6 +5,8 @@ pub mod reference;
 pub mod registry;
 pub mod set;
 
+use std::hash::Hash;
+
 use gbc_core::*;
 use rustc_hash::FxHashMap;
 
@@ -17,8 +19,14 @@ fn require_holdable(vm: &Vm, value: Value, what: &str) -> Completion {
     Err(vm.type_error(format_args!("Invalid value used as {what}: {}", value.describe())))
 }
 
-fn survives(tracer: &Tracer, value: Value) -> bool {
+pub(crate) fn survives(tracer: &Tracer, value: Value) -> bool {
     value.as_cell().is_none_or(|cell| tracer.is_marked(cell))
+}
+
+/// Also gives back the room that the dead entries took.
+pub(crate) fn retain_live<K: Eq + Hash, V>(table: &mut FxHashMap<K, V>, is_live: impl Fn(&K, &V) -> bool) {
+    table.retain(|key, value| is_live(key, value));
+    table.shrink_to(table.len() * 4);
 }
 
 /// A table whose values live only as long as their keys.
@@ -54,21 +62,14 @@ impl Trace for Ephemerons {
 
 impl Weak for Ephemerons {
     fn trace_ephemerons(&self, tracer: &mut Tracer) {
-        let table = self.0.borrow();
-        for (&key, value) in table.iter() {
-            // A value that is itself a key is followed at once, so a long chain takes one pass.
-            let mut next = survives(tracer, key).then_some(value);
-            while let Some(value) = next.filter(|&&value| !survives(tracer, value)) {
-                value.trace(tracer);
-                next = table.get(value);
-            }
+        for (key, value) in
+            self.0.borrow().iter().filter_map(|(key, value)| key.as_cell().zip(value.as_cell()))
+        {
+            tracer.visit_ephemeron(key, value);
         }
     }
 
     fn forget_dead(&self, tracer: &Tracer) {
-        let mut table = self.0.borrow_mut_removing();
-        table.retain(|&key, _| survives(tracer, key));
-        let roomy = table.len() * 4;
-        table.shrink_to(roomy);
+        retain_live(&mut self.0.borrow_mut_removing(), |&key, _| survives(tracer, key));
     }
 }
