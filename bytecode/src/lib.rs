@@ -16,7 +16,7 @@ mod text;
 mod verified;
 mod verify;
 
-pub use codec::{CodeReader, FORMAT_VERSION, MAX_ARTIFACT_BYTES, MAX_TABLE_LENGTH, Scalar, encode};
+pub use codec::{CodeReader, FORMAT_VERSION, MAX_ARTIFACT_BYTES, MAX_TABLE_LENGTH, Scalar, encode, seal};
 pub use disassemble::disassemble;
 pub use error::{Defect, LoadError, Place};
 pub use eval::*;

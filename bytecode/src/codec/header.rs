@@ -20,7 +20,8 @@ pub(super) fn write(out: &mut Writer) {
     out.raw(&0u64.to_le_bytes());
 }
 
-pub(crate) fn seal(artifact: &mut [u8]) {
+/// Writes the checksum of what follows the header. It panics if there is no room for a header.
+pub fn seal(artifact: &mut [u8]) {
     let (header, body) = artifact.split_at_mut(LENGTH);
     header[CHECKSUM_OFFSET..].copy_from_slice(&xxh3_64(body).to_le_bytes());
 }

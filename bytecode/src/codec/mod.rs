@@ -10,7 +10,7 @@ mod wire;
 
 pub(crate) use code::decode_instruction;
 pub use code::{CodeReader, Scalar};
-pub use header::FORMAT_VERSION;
+pub use header::{FORMAT_VERSION, seal};
 pub(crate) use positions::decode_positions;
 pub(crate) use tables::{CANONICAL_NAN, read_text};
 pub(crate) use variable_names::decode_variable_names;
@@ -59,7 +59,7 @@ pub fn encode(module: &Module) -> Vec<u8> {
     }
     module.plan.write(&mut out);
     out.raw(&bodies.bytes);
-    header::seal(&mut out.bytes);
+    seal(&mut out.bytes);
     out.bytes
 }
 

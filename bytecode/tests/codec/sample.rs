@@ -145,8 +145,7 @@ pub fn running(code: impl Into<Vec<Instruction>>) -> Module {
 }
 
 pub fn resealed(mut bytes: Vec<u8>) -> Vec<u8> {
-    let checksum = xxhash_rust::xxh3::xxh3_64(&bytes[BODY..]);
-    bytes[CHECKSUM..BODY].copy_from_slice(&checksum.to_le_bytes());
+    seal(&mut bytes);
     bytes
 }
 
