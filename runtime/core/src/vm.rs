@@ -105,6 +105,7 @@ pub struct Vm {
     pub(crate) interrupt_handle: OnceCell<InterruptHandle>,
     /// What `AsyncLocalStorage` holds. A reaction runs with the value from when it was registered.
     pub async_context: Cell<Value>,
+    pub(crate) modulus: crate::bigint::Modulus,
 }
 
 /// The parts of a VM that are allocated before it exists.
@@ -165,6 +166,7 @@ impl Vm {
             extensions: RefCell::default(),
             interrupt_handle: OnceCell::new(),
             async_context: Cell::default(),
+            modulus: Default::default(),
         }
     }
 

@@ -4,7 +4,8 @@ use std::cmp::Ordering;
 
 use num_bigint::{BigInt as Big, BigUint, Sign};
 
-use super::limbs::{self, with_zeroed};
+use super::limbs::{self, UNROLLED, each_unrolled, unrolled, with_zeroed};
+use super::modulus::Modulus;
 
 /// Multiplication and division that take more steps than this go to num-bigint's faster methods.
 const SCHOOLBOOK_STEPS: usize = 64 * 64;
@@ -33,22 +34,35 @@ impl Integer<'_> {
         Self { negative: !self.negative, ..self }
     }
 
-    #[inline]
+    #[inline(never)]
     pub fn add<R>(self, other: Self, finish: impl FnOnce(Integer) -> R) -> R {
-        let is_less = limbs::compare(self.limbs, other.limbs) == Ordering::Less;
+        let is_sum = self.negative == other.negative;
+        let is_less = match is_sum {
+            true => self.limbs.len() < other.limbs.len(),
+            false => limbs::compare(self.limbs, other.limbs) == Ordering::Less,
+        };
         let (large, small) = if is_less { (other, self) } else { (self, other) };
-        with_zeroed(large.limbs.len() + 1, |out| {
-            if large.negative == small.negative {
-                out[large.limbs.len()] =
-                    limbs::ripple(out, large.limbs, small.limbs, u64::carrying_add).into();
-            } else {
-                limbs::ripple(out, large.limbs, small.limbs, u64::borrowing_sub);
-            }
-            finish(Integer { negative: large.negative, limbs: out })
-        })
+        unrolled(
+            large.limbs.len(),
+            #[inline(always)]
+            |length| {
+                with_zeroed(
+                    length + 1,
+                    #[inline(always)]
+                    |out| {
+                        out[..length].copy_from_slice(&large.limbs[..length]);
+                        out[length] = u64::from(match is_sum {
+                            true => limbs::ripple(&mut out[..length], small.limbs, u64::carrying_add),
+                            false => limbs::ripple(&mut out[..length], small.limbs, u64::borrowing_sub),
+                        });
+                        finish(Integer { negative: large.negative, limbs: out })
+                    },
+                )
+            },
+        )
     }
 
-    #[inline]
+    #[inline(never)]
     pub fn multiply<R>(self, other: Self, finish: impl FnOnce(Integer) -> R) -> R {
         let (long, short) = if self.limbs.len() < other.limbs.len() {
             (other.limbs, self.limbs)
@@ -58,14 +72,35 @@ impl Integer<'_> {
         if short.len() * short.len() > SCHOOLBOOK_STEPS {
             return lend(&(self.to_big() * other.to_big()), finish);
         }
-        with_zeroed(long.len() + short.len(), |out| {
-            limbs::multiply(out, long, short);
-            finish(Integer { negative: self.negative != other.negative, limbs: out })
-        })
+        unrolled(
+            long.len(),
+            #[inline(always)]
+            |length| {
+                // A size that is constant is worth a few idle limbs.
+                let rows = if length <= UNROLLED { length } else { short.len() };
+                with_zeroed(
+                    length + rows,
+                    #[inline(always)]
+                    |out| {
+                        each_unrolled(
+                            rows,
+                            #[inline(always)]
+                            |row| {
+                                if let Some(&factor) = short.get(row) {
+                                    out[row + length] =
+                                        limbs::add_product(&mut out[row..], &long[..length], factor);
+                                }
+                            },
+                        );
+                        finish(Integer { negative: self.negative != other.negative, limbs: out })
+                    },
+                )
+            },
+        )
     }
 
     /// Rounds towards zero. `divisor` is not zero.
-    #[inline]
+    #[inline(never)]
     pub fn divide<R>(self, divisor: Self, wants_remainder: bool, finish: impl FnOnce(Integer) -> R) -> R {
         let negative = self.negative != (divisor.negative && !wants_remainder);
         if limbs::compare(self.limbs, divisor.limbs) == Ordering::Less {
@@ -76,6 +111,18 @@ impl Integer<'_> {
             return lend(&if wants_remainder { dividend % divisor } else { dividend / divisor }, finish);
         }
         limbs::divide(self.limbs, divisor.limbs, wants_remainder, |limbs| finish(Integer { negative, limbs }))
+    }
+
+    /// Has the sign of the dividend. `divisor` is not zero.
+    #[inline(never)]
+    pub fn remainder<R>(self, divisor: Self, modulus: &Modulus, finish: impl Fn(Integer) -> R) -> R {
+        let reduced = modulus.reduce(
+            self.limbs,
+            divisor.limbs,
+            #[inline(always)]
+            |limbs| finish(Integer { limbs, ..self }),
+        );
+        reduced.unwrap_or_else(|| self.divide(divisor, true, finish))
     }
 
     /// The limbs in two's complement, without end.
@@ -90,7 +137,7 @@ impl Integer<'_> {
         })
     }
 
-    #[inline]
+    #[inline(never)]
     pub fn bitwise<R>(
         self,
         other: Self,
@@ -98,7 +145,11 @@ impl Integer<'_> {
         finish: impl FnOnce(Integer) -> R,
     ) -> R {
         let negative = operator(self.negative.into(), other.negative.into()) != 0;
-        with_zeroed(self.limbs.len().max(other.limbs.len()) + usize::from(negative), |out| {
+        let (long, short) = if self.limbs.len() < other.limbs.len() { (other, self) } else { (self, other) };
+        // The sign of the shorter operand may settle all the higher limbs, as that of a mask does.
+        let sign = u64::from(short.negative).wrapping_neg();
+        let deciding = if operator(sign, 0) == operator(sign, u64::MAX) { short } else { long };
+        with_zeroed(deciding.limbs.len() + usize::from(negative), |out| {
             let operands = self.twos_complement().zip(other.twos_complement());
             out.iter_mut().zip(operands).for_each(|(out, (left, right))| *out = operator(left, right));
             if negative {
@@ -108,7 +159,7 @@ impl Integer<'_> {
         })
     }
 
-    #[inline]
+    #[inline(never)]
     pub fn shift_left<R>(self, count: u64, finish: impl FnOnce(Integer) -> R) -> R {
         let whole = count as usize / 64;
         with_zeroed(whole + self.limbs.len() + 1, |out| {
@@ -118,7 +169,7 @@ impl Integer<'_> {
     }
 
     /// Rounds down.
-    #[inline]
+    #[inline(never)]
     pub fn shift_right<R>(self, count: u64, finish: impl FnOnce(Integer) -> R) -> R {
         let kept = self.limbs.get(count as usize / 64..).unwrap_or_default();
         with_zeroed(kept.len() + 1, |out| {
@@ -159,7 +210,7 @@ mod tests {
     fn integers() -> impl Strategy<Value = Big> {
         let limb =
             prop_oneof![any::<u64>(), 0..3u64, u64::MAX - 2..=u64::MAX, (1u64 << 63) - 1..(1 << 63) + 2];
-        let limbs = prop_oneof![9 => prop::collection::vec(limb.clone(), 0..6), 1 => prop::collection::vec(limb, 0..160)];
+        let limbs = prop_oneof![5 => prop::collection::vec(limb.clone(), 0..6), 4 => prop::collection::vec(limb.clone(), 0..20), 1 => prop::collection::vec(limb, 0..160)];
         (any::<bool>(), limbs).prop_map(|(negative, limbs)| Integer { negative, limbs: &limbs }.to_big())
     }
 
@@ -173,7 +224,11 @@ mod tests {
         assert_eq!(left.multiply(right, big), a * b);
         if !b.is_zero() {
             assert_eq!(left.divide(right, false, big), a / b);
-            assert_eq!(left.divide(right, true, big), a % b);
+            // The later rounds find the divisor prepared.
+            let (modulus, remainder) = (Modulus::default(), a % b);
+            (0..10).for_each(|_| assert_eq!(left.remainder(right, &modulus, big), remainder));
+            let other = b + 1u8 + u8::from(*b == Big::from(-1));
+            lend(&other, |divisor| assert_eq!(left.remainder(divisor, &modulus, big), a % &other));
         }
         assert_eq!(left.bitwise(right, |x, y| x & y, big), a & b);
         assert_eq!(left.bitwise(right, |x, y| x | y, big), a | b);

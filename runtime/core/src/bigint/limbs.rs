@@ -2,12 +2,50 @@
 
 use std::cmp::Ordering;
 
+/// Numbers of up to this many limbs, which covers the usual elliptic curves, get code without loops.
+pub(super) const UNROLLED: usize = 9;
+
+/// Calls `body`, which should be marked for inlining, so that it is compiled once for each small length.
+#[inline(always)]
+pub(super) fn unrolled<R>(length: usize, body: impl FnOnce(usize) -> R) -> R {
+    macro_rules! cases {
+        ($($small:literal)*) => {
+            match length {
+                $($small => body($small),)*
+                _ => body(length),
+            }
+        };
+    }
+    cases!(1 2 3 4 5 6 7 8 9)
+}
+
+/// A loop that the compiler unrolls for a small constant `count`, however long `body` is.
+#[inline(always)]
+pub(super) fn each_unrolled(count: usize, mut body: impl FnMut(usize)) {
+    if count > UNROLLED + 1 {
+        return (0..count).for_each(body);
+    }
+    macro_rules! steps {
+        ($($index:literal)*) => {$(
+            if $index < count {
+                body($index);
+            }
+        )*};
+    }
+    steps!(0 1 2 3 4 5 6 7 8 9);
+}
+
+#[inline(always)]
+pub(super) fn padded<const N: usize>(limbs: &[u64]) -> [u64; N] {
+    std::array::from_fn(|index| limbs.get(index).copied().unwrap_or(0))
+}
+
 /// Lends `length` zeroed limbs, which are on the stack unless they are many.
 #[inline(always)]
 pub(super) fn with_zeroed<R>(length: usize, body: impl FnOnce(&mut [u64]) -> R) -> R {
     let (mut small, mut medium, mut large);
-    body(if length <= 12 {
-        small = [0; 12];
+    body(if length <= 2 * UNROLLED {
+        small = [0; 2 * UNROLLED];
         &mut small[..length]
     } else if length <= 72 {
         medium = [0; 72];
@@ -30,18 +68,12 @@ pub(super) fn compare(left: &[u64], right: &[u64]) -> Ordering {
     left.len().cmp(&right.len()).then_with(|| left.iter().rev().cmp(right.iter().rev()))
 }
 
-/// Writes `left + right` or `left - right`, as `step` does for one limb, and gives the last carry. `right` is
-/// no longer than `left`.
+/// Adds or subtracts `right`, as `step` does for one limb, and gives the carry out of `left`.
 #[inline(always)]
-pub(super) fn ripple(
-    out: &mut [u64],
-    left: &[u64],
-    right: &[u64],
-    step: fn(u64, u64, bool) -> (u64, bool),
-) -> bool {
+pub(super) fn ripple(left: &mut [u64], right: &[u64], step: impl Fn(u64, u64, bool) -> (u64, bool)) -> bool {
     let mut carry = false;
-    for (index, (out, &limb)) in out.iter_mut().zip(left).enumerate() {
-        (*out, carry) = step(limb, right.get(index).copied().unwrap_or(0), carry);
+    for (index, limb) in left.iter_mut().enumerate() {
+        (*limb, carry) = step(*limb, right.get(index).copied().unwrap_or(0), carry);
     }
     carry
 }
@@ -64,16 +96,14 @@ pub(super) fn negate(limbs: &mut [u64]) {
     increment(limbs);
 }
 
-/// `out` is zeroed, and as long as both factors together.
-#[inline]
-pub(super) fn multiply(out: &mut [u64], left: &[u64], right: &[u64]) {
-    for (row, &factor) in right.iter().enumerate() {
-        let mut carry = 0;
-        for (sum, &limb) in out[row..].iter_mut().zip(left) {
-            (*sum, carry) = limb.carrying_mul_add(factor, *sum, carry);
-        }
-        out[row + left.len()] = carry;
+/// Adds `limbs * factor` to as many limbs of `sums`, and gives the next limb.
+#[inline(always)]
+pub(super) fn add_product(sums: &mut [u64], limbs: &[u64], factor: u64) -> u64 {
+    let mut carry = 0;
+    for (sum, &limb) in sums[..limbs.len()].iter_mut().zip(limbs) {
+        (*sum, carry) = limb.carrying_mul_add(factor, *sum, carry);
     }
+    carry
 }
 
 /// Fills `out` with `limbs << bits`, where `bits` is below 64.
@@ -150,12 +180,7 @@ fn divide_window(window: &mut [u64], divisor: &[u64]) -> u64 {
     // The estimate is at most two too large, and then the window has gone negative.
     let mut deficit = carry.wrapping_sub(*high);
     while deficit != 0 {
-        let mut carry = false;
-        window
-            .iter_mut()
-            .zip(divisor)
-            .for_each(|(limb, &addend)| (*limb, carry) = limb.carrying_add(addend, carry));
-        deficit -= u64::from(carry);
+        deficit -= u64::from(ripple(window, divisor, u64::carrying_add));
         digit -= 1;
     }
     digit

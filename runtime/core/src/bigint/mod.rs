@@ -2,12 +2,14 @@
 
 mod integer;
 mod limbs;
+mod modulus;
 mod text;
 
 use std::cmp::Ordering;
 
 use integer::{Integer, lend};
 pub(crate) use limbs::to_f64 as magnitude_to_f64;
+pub(crate) use modulus::Modulus;
 use num_bigint::BigInt as Big;
 use num_traits::FromPrimitive;
 pub(crate) use text::{parse_digits, radix_prefix};
@@ -24,7 +26,7 @@ impl BigInt {
         Integer { negative: self.is_negative(), limbs: self.limbs() }
     }
 
-    #[inline]
+    #[inline(always)]
     fn from_integer(vm: &Vm, Integer { negative, limbs }: Integer) -> Completion<Self> {
         if limbs.len() as u64 > Self::MAX_BITS / 64 {
             check_size(vm, limbs::bit_length(limbs))?;
@@ -126,7 +128,10 @@ impl BigInt {
 
     pub fn binary(self, vm: &Vm, operator: Binary, other: Self) -> Completion<Self> {
         let (left, right) = (self.integer(), other.integer());
-        let finish = |result: Integer| Self::from_integer(vm, result);
+        let finish = std::convert::identity(
+            #[inline(always)]
+            |result: Integer| Self::from_integer(vm, result),
+        );
         let count =
             || if right.limbs.len() > 1 { u64::MAX } else { right.limbs.first().copied().unwrap_or(0) };
         match operator {
@@ -134,7 +139,8 @@ impl BigInt {
             Binary::Sub => left.add(right.negated(), finish),
             Binary::Mul => left.multiply(right, finish),
             Binary::Div | Binary::Rem if other.is_zero() => Err(vm.range_error("Division by zero")),
-            Binary::Div | Binary::Rem => left.divide(right, operator == Binary::Rem, finish),
+            Binary::Div => left.divide(right, false, finish),
+            Binary::Rem => left.remainder(right, &vm.modulus, finish),
             Binary::BitAnd => left.bitwise(right, |left, right| left & right, finish),
             Binary::BitOr => left.bitwise(right, |left, right| left | right, finish),
             Binary::BitXor => left.bitwise(right, |left, right| left ^ right, finish),

@@ -89,12 +89,13 @@ value_conversions!(BigInt, as_bigint, |kind| kind == Kind::BigInt as u8);
 
 impl BigInt {
     /// `limbs` is the magnitude, least significant first. High zeros are dropped.
-    #[inline]
+    #[inline(always)]
     pub fn from_limbs(heap: &Heap, negative: bool, limbs: &[u64]) -> Self {
-        let limbs = &limbs[..limbs.iter().rposition(|&limb| limb != 0).map_or(0, |last| last + 1)];
+        let length = limbs.iter().rposition(|&limb| limb != 0).map_or(0, |last| last + 1);
+        // A few limbs are copied whole, since the caller's size is often a constant.
+        let limbs = if limbs.len() <= 18 { limbs } else { &limbs[..length] };
         let header = Header::new(Kind::BIGINT_SHAPE, Kind::BigInt as u8, 0);
-        let length =
-            u32::try_from(limbs.len()).expect("the size of a BigInt is checked before it is computed");
+        let length = u32::try_from(length).expect("the size of a BigInt is checked before it is computed");
         let cell = BigIntCell { header, length, negative: negative && length > 0 };
         // SAFETY: the cell has room for the limbs, which tracing does not read.
         unsafe {
