@@ -155,7 +155,6 @@ fn apply(vm: &Vm, this: Value, args: Args) -> Completion {
 fn bind(vm: &Vm, this: Value, args: Args) -> Completion {
     let (target, leading) = (this.to_callable(vm)?, args.rest(1));
     let (length, name) = length_and_name(vm, target)?;
-    let name = vm.intern(Chars::Latin1(b"bound ")).concat(vm, name)?;
     let bound_args = (!leading.is_empty()).then(|| List::collect(vm, leading.iter().copied()));
     let length = (length - leading.len() as f64).max(0.0);
     vm.bind(BoundFunction { target, this: args.get(0), args: bound_args }, name, length.into())

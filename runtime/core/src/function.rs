@@ -14,7 +14,7 @@ pub type StepFn = fn(&Vm, this: Value) -> Completion<Option<Value>>;
 #[derive(Clone, Copy)]
 pub struct Native {
     pub name: &'static str,
-    /// What comes before the name of an accessor function.
+    /// What comes before the name of an accessor or a bound function.
     pub prefix: &'static str,
     pub length: u8,
     pub call: NativeFn,
@@ -63,10 +63,11 @@ impl NativeFunction {
     /// The name that it was made with.
     pub fn initial_name(&self, vm: &Vm) -> JsString {
         let Native { name, prefix, .. } = self.native;
-        self.name.unwrap_or_else(|| match name.strip_prefix("@@") {
-            Some(symbol) => vm.string(&format!("{prefix}[Symbol.{symbol}]")),
-            None => vm.string(&[*prefix, name].concat()),
-        })
+        match (self.name, name.strip_prefix("@@")) {
+            (Some(name), _) => vm.string(prefix).concat(vm, name).expect("there is room for the prefix"),
+            (None, Some(symbol)) => vm.string(&format!("{prefix}[Symbol.{symbol}]")),
+            (None, None) => vm.string(&[*prefix, name].concat()),
+        }
     }
 }
 
@@ -257,11 +258,14 @@ impl Vm {
         self.type_error(format_args!("{} is not a {what}", value.describe()))
     }
 
-    /// `BoundFunctionCreate`, with the name and length that the function is to have.
+    /// `BoundFunctionCreate`, with the name of the target and the length that the function is to have.
     pub fn bind(&self, bound: BoundFunction, name: JsString, length: Value) -> Completion<Object> {
-        static CALLABLE: Native = Native::new("", 0, BoundFunction::call);
+        static CALLABLE: Native = Native { prefix: "bound ", ..Native::new("", 0, BoundFunction::call) };
         static CONSTRUCTOR: Native = CALLABLE.constructor();
-        let shape = self.root_shape(bound.target.get_prototype_of(self)?, Kind::Native, 0);
+        self.check_string_length(CALLABLE.prefix.len() + name.len())?;
+        let (prototype, usual) = (bound.target.get_prototype_of(self)?, self.known_shape(KnownShape::Native));
+        let shape =
+            if usual.prototype == prototype { usual } else { self.root_shape(prototype, Kind::Native, 0) };
         let native = if bound.target.is_constructor() { &CONSTRUCTOR } else { &CALLABLE };
         let captures = Some(self.manage(bound).erase());
         let function =
@@ -291,7 +295,14 @@ impl BoundFunction {
         match bound.args {
             None => run(args.all()),
             Some(leading) => {
-                List::collect(vm, leading.iter().chain(args.all().iter().copied())).with_slice(run)
+                let values = leading.iter().chain(args.all().iter().copied());
+                match [Value::UNDEFINED; 8].get_mut(..leading.len() + args.len()) {
+                    Some(on_stack) => {
+                        on_stack.iter_mut().zip(values).for_each(|(slot, value)| *slot = value);
+                        run(on_stack)
+                    }
+                    None => List::collect(vm, values).with_slice(run),
+                }
             }
         }
     }

@@ -6,6 +6,9 @@ use gbc_core::*;
 
 use super::like::{ArrayLike, check_length, make_room};
 
+/// An insertion uses room at the front of an array if that saves moving this many elements.
+const MIN_SAVED_MOVES: u32 = 32;
+
 /// <https://tc39.es/ecma262/#sec-array.prototype.push>
 pub fn push(vm: &Vm, this: Value, args: Args) -> Completion {
     if let Some(array) = this.as_plain_array(vm) {
@@ -98,7 +101,16 @@ fn replace_range(vm: &Vm, array: ArrayLike, range: Range<u64>, items: &[Value]) 
 
 fn replace_dense(vm: &Vm, array: Elements, range: Range<u32>, items: &[Value]) -> Completion<()> {
     let (length, items_end) = (array.len(), range.start + items.len() as u32);
-    if items_end > range.end {
+    if items_end > range.end && range.start + MIN_SAVED_MOVES < length - range.end {
+        let extra = items_end - range.end;
+        // Often enough to notice the limits, which may take a collection to check.
+        if length.leading_zeros() != (length + extra).leading_zeros() || length + extra > Elements::MAX_DENSE
+        {
+            vm.reserve_elements(u64::from(length + extra))?;
+        }
+        array.grow_front(extra);
+        array.copy_within(extra..extra + range.start, 0);
+    } else if items_end > range.end {
         make_room(vm, array, (items_end - range.end) as usize)?;
         array.set_len(length + (items_end - range.end));
         array.copy_within(range.end..length, items_end);

@@ -46,25 +46,26 @@ fn to_locale_string(vm: &Vm, this: Value, _: Args) -> Completion {
 }
 
 /// The result of `toString` for a value that has no `Symbol.toStringTag`.
-fn builtin_description(vm: &Vm, value: Value) -> Completion<&'static str> {
+/// It is interned, because it is nearly always compared with a literal.
+fn builtin_description(vm: &Vm, value: Value) -> Completion<Key> {
     Ok(match value.data::<Wrapper>().map_or(value, |wrapper| wrapper.value).unpack() {
-        Unpacked::Undefined => "[object Undefined]",
-        Unpacked::Null => "[object Null]",
-        Unpacked::Boolean(_) => "[object Boolean]",
-        Unpacked::Number(_) => "[object Number]",
-        Unpacked::String(_) => "[object String]",
-        Unpacked::Symbol(_) | Unpacked::BigInt(_) => "[object Object]",
+        Unpacked::Undefined => vm.key("[object Undefined]"),
+        Unpacked::Null => vm.key("[object Null]"),
+        Unpacked::Boolean(_) => vm.key("[object Boolean]"),
+        Unpacked::Number(_) => vm.key("[object Number]"),
+        Unpacked::String(_) => vm.names.object_string,
+        Unpacked::Symbol(_) | Unpacked::BigInt(_) => vm.names.object_object,
         Unpacked::Object(object) => match object.kind() {
-            Kind::Ordinary => "[object Object]",
-            Kind::Error => "[object Error]",
-            _ if value.is_array(vm)? => "[object Array]",
-            _ if object.is_callable() => "[object Function]",
+            Kind::Ordinary => vm.names.object_object,
+            Kind::Error => vm.key("[object Error]"),
+            _ if value.is_array(vm)? => vm.names.object_array,
+            _ if object.is_callable() => vm.names.object_function,
             kind if kind == Kind::Arguments || object.data::<MappedArguments>().is_some() => {
-                "[object Arguments]"
+                vm.key("[object Arguments]")
             }
-            _ if object.data::<date::Date>().is_some() => "[object Date]",
-            _ if object.data::<regexp::RegExp>().is_some() => "[object RegExp]",
-            _ => "[object Object]",
+            _ if object.data::<date::Date>().is_some() => vm.key("[object Date]"),
+            _ if object.data::<regexp::RegExp>().is_some() => vm.key("[object RegExp]"),
+            _ => vm.names.object_object,
         },
     })
 }
@@ -75,13 +76,11 @@ pub fn to_string(vm: &Vm, this: Value) -> Completion {
     let tag = if this.is_nullish() {
         None
     } else {
-        this.to_object(vm)?.get(vm, vm.symbols.to_string_tag)?.as_string()
+        Value::from(this.to_object(vm)?).get_named(vm, vm.symbols.to_string_tag)?.as_string()
     };
-    let intern = |text: &str| vm.intern(Chars::Latin1(text.as_bytes()));
     match tag {
-        Some(tag) => vm.join([intern("[object "), tag, vm.string("]")].into_iter()).map(Value::from),
-        // Interned, because it is nearly always compared with a literal.
-        None => Ok(intern(builtin).into()),
+        Some(tag) => vm.join([vm.string("[object "), tag, vm.string("]")].into_iter()).map(Value::from),
+        None => Ok(builtin.to_value(vm)),
     }
 }
 

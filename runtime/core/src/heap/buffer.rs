@@ -44,6 +44,15 @@ impl Bytes {
         unsafe { to.as_ptr().cast::<u8>().cast_mut().copy_from_nonoverlapping(bytes.as_ptr(), bytes.len()) };
     }
 
+    /// Lends `range` without copying it. Being `Send`, `body` can hold no handle to these or any other bytes.
+    #[inline]
+    pub fn lend<R>(self, range: Range<usize>, body: impl FnOnce(&mut [u8]) -> R + Send) -> R {
+        let cells = &self.cells()[range];
+        // SAFETY: cells may be written through a shared slice, only this thread has them, and `body` has no
+        // other way to reach them.
+        body(unsafe { std::slice::from_raw_parts_mut(cells.as_ptr().cast_mut().cast(), cells.len()) })
+    }
+
     /// Copies `range` of `source`, which may overlap the destination, to `offset`.
     #[inline]
     pub fn copy_from(self, offset: usize, source: Self, range: Range<usize>) {

@@ -241,6 +241,26 @@ impl Elements {
         self.0.length.set(self.len() - count);
     }
 
+    /// Inserts `count` holes at the front, in amortised constant time. The length must be within the capacity.
+    pub fn grow_front(self, count: u32) {
+        let room = |storage: FixedArray| {
+            (self.0.data.get() as usize - storage.as_ptr() as usize) / size_of::<Value>()
+        };
+        if self.storage().map_or(0, room) < count as usize {
+            let (front, back) = (count + self.len() / 2, self.capacity().min(self.len() + self.len() / 2));
+            let storage = FixedArray::new(self.0.heap(), front + back.max(1), Value::HOLE);
+            let data = storage.0.start().wrapping_add(front as usize);
+            // SAFETY: the new storage has room for the values after `front`.
+            unsafe { data.copy_from_nonoverlapping(self.values().as_ptr(), self.values().len()) };
+            self.replace_data(data, back.max(1));
+            self.0.barrier();
+        }
+        // Whatever lies before `data` in its storage is a hole.
+        self.0.data.set(self.0.data.get().wrapping_sub(count as usize));
+        self.0.capacity.set(self.capacity() + count);
+        self.0.length.set(self.len() + count);
+    }
+
     /// Makes the capacity at least `capacity`, with room to grow. The elements must not be sparse.
     #[inline]
     pub fn reserve(self, capacity: u32) {
