@@ -69,7 +69,12 @@ impl Target {
             .collect()
     }
 
-    fn emit(&self, context: &mut Context) -> Result<Vec<u8>, String> {
+    pub fn convention(&self) -> isa::CallConv {
+        self.0.default_call_conv()
+    }
+
+    /// Compiles the function in `context`.
+    pub fn emit(&self, context: &mut Context) -> Result<Vec<u8>, String> {
         let code = context
             .compile(&*self.0, &mut ControlPlane::default())
             .map_err(|error| format!("{:?}", error.inner))?;
@@ -81,7 +86,7 @@ impl Target {
 
     pub fn preserving_stub(&self) -> Result<Vec<u8>, String> {
         let mut context = Context::new();
-        lower::preserving_stub(self.0.default_call_conv(), &mut context.func);
+        lower::preserving_stub(self.convention(), &mut context.func);
         self.emit(&mut context)
     }
 
@@ -96,7 +101,7 @@ impl Target {
         let start = Instant::now();
         passes::optimize(&mut graph);
         context.clear();
-        let sites = lower::lower(&graph, table, self.0.default_call_conv(), &mut context.func);
+        let sites = lower::lower(&graph, table, self.convention(), &mut context.func);
         drop(graph);
         let code = self.emit(context)?;
         Ok(Output { size: code.len(), code, sites, time: start.elapsed() })
@@ -125,6 +130,10 @@ static HOST: LazyLock<Result<(Target, CodeMemory), String>> = LazyLock::new(|| {
     let stub = CodeMemory::new(&target.preserving_stub()?).map_err(text)?;
     Ok((target, stub))
 });
+
+pub fn host() -> Result<&'static Target, String> {
+    Ok(&HOST.as_ref()?.0)
+}
 
 /// Code for this process, with the address of the preserving stub.
 pub type Loaded = Result<Output<(CodeMemory, usize)>, String>;

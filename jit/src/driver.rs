@@ -20,11 +20,32 @@ const PATIENCE: Duration = Duration::from_millis(16);
 
 traced! {
     #[derive(Default)]
-    struct Pending {
+    pub struct Pending {
         /// Code that is being compiled.
         jobs: GcRefCell<Vec<Compiled>>,
         worker: OnceCell<Option<Worker>>,
         first_report: OnceCell<Instant>,
+    }
+}
+
+/// Where a compilation is to run.
+pub enum Venue<'a> {
+    Background(&'a Worker),
+    Foreground,
+    /// The run may still be a short one.
+    NotYet,
+}
+
+impl Pending {
+    pub fn venue(&self, vm: &Vm) -> Venue<'_> {
+        if vm.options.tier != Tier::Auto || vm.options.ahead_of_time == AheadOfTime::Training {
+            return Venue::Foreground;
+        }
+        if self.worker.get().is_none() && self.first_report.get_or_init(Instant::now).elapsed() < PATIENCE {
+            return Venue::NotYet;
+        }
+        let worker = self.worker.get_or_init(|| Worker::start(vm.interrupt_handle()).ok());
+        worker.as_ref().map_or(Venue::Foreground, Venue::Background)
     }
 }
 
@@ -46,15 +67,11 @@ pub fn report(vm: &Vm, code: Code, place: Option<Place>, temperature: Temperatur
 
 fn compile(vm: &Vm, code: Code, start: Start) {
     let (pending, position) = (vm.extension::<Pending>(), start.map(|start| start.0));
-    let is_in_background = vm.options.tier == Tier::Auto && vm.options.ahead_of_time != AheadOfTime::Training;
-    if is_in_background
-        && pending.worker.get().is_none()
-        && pending.first_report.get_or_init(Instant::now).elapsed() < PATIENCE
-    {
-        return;
-    }
-    let start_worker = || pending.worker.get_or_init(|| Worker::start(vm.interrupt_handle()).ok()).as_ref();
-    let worker = is_in_background.then(start_worker).flatten();
+    let worker = match pending.venue(vm) {
+        Venue::Background(worker) => Some(worker),
+        Venue::Foreground => None,
+        Venue::NotYet => return,
+    };
     let queued =
         pending.jobs.borrow().iter().copied().find(|job| job.code == code && job.position == position);
     if let Some((worker, queued)) = worker.zip(queued) {

@@ -2,7 +2,7 @@
 //!
 //! `build` turns bytecode and feedback into the SSA form of `ir`, on the VM's thread. `passes`, `lower` and
 //! Cranelift then run in the background, and `driver` installs the result if what it assumed still holds. `aot` puts
-//! the output of the same stages in an executable.
+//! the output of the same stages in an executable, and `regexp` compiles regular expressions.
 
 mod aot;
 mod backend;
@@ -16,6 +16,7 @@ mod machine;
 mod passes;
 mod question;
 mod records;
+mod regexp;
 mod worker;
 
 pub use aot::{ImageBuilder, Progress};
@@ -27,7 +28,7 @@ pub static OPTIMIZER: Optimizer = Optimizer {
     report: driver::report,
     install: driver::install_finished,
     abandon: driver::abandon,
-    regexp: &(),
+    regexp: &regexp::HOOKS,
 };
 
 /// The optimised IR of a function that has run, as text. An error is the reason why it has none.

@@ -1,12 +1,13 @@
 //! The lines of `--jit-log`, and the map that names compiled code for Linux perf.
 
-use std::fmt::Arguments;
+use std::fmt::{Arguments, Display};
 use std::fs::File;
 use std::io::Write;
 use std::time::Duration;
 
 use gbc_core::code::{Compiled, InlineFrame, Position};
 use gbc_core::{Code, Vm};
+use gbc_regexp::Width;
 
 use crate::ir::ExitKind;
 use crate::machine::{Helper, Installed};
@@ -34,27 +35,56 @@ fn write(line: Arguments) {
     _ = writeln!(std::io::stderr(), "[jit] {line}");
 }
 
-/// `time` is absent for code that was compiled ahead of time.
-pub fn compiled(vm: &Vm, compiled: Compiled, size: usize, time: Option<Duration>) {
-    match time {
-        _ if !vm.options.jit_log => {}
-        Some(time) => write(format_args!("compile {}: {size} bytes in {time:.2?}", title(compiled))),
-        None => write(format_args!("bind {}: {size} bytes", title(compiled))),
+/// What is to be said of one compilation, on any thread.
+pub struct Announcement {
+    title: String,
+    logs: bool,
+    maps: bool,
+}
+
+impl Announcement {
+    fn new(vm: &Vm, title: impl FnOnce() -> String) -> Self {
+        let (logs, maps) = (vm.options.jit_log, vm.options.perf_map);
+        Self { title: if logs || maps { title() } else { String::new() }, logs, maps }
     }
-    if vm.options.perf_map {
-        let map =
-            File::options().create(true).append(true).open(format!("/tmp/perf-{}.map", std::process::id()));
-        let line = format!("{:x} {size:x} js {}\n", Installed::of(&compiled).address(), title(compiled));
-        if let Err(error) = map.and_then(|mut map| map.write_all(line.as_bytes())) {
-            write(format_args!("cannot write the perf map: {error}"));
+
+    pub fn of_pattern(vm: &Vm, name: &dyn Display, width: Width) -> Self {
+        Self::new(vm, || format!("{name} for {width:?}").replace('\n', "\\n").replace('\r', "\\r"))
+    }
+
+    /// `time` is absent for code that was compiled ahead of time.
+    pub fn compiled(&self, (address, size): (usize, usize), time: Option<Duration>) {
+        let title = &self.title;
+        match time {
+            _ if !self.logs => {}
+            Some(time) => write(format_args!("compile {title}: {size} bytes in {time:.2?}")),
+            None => write(format_args!("bind {title}: {size} bytes")),
+        }
+        if self.maps {
+            let map = File::options()
+                .create(true)
+                .append(true)
+                .open(format!("/tmp/perf-{}.map", std::process::id()));
+            let line = format!("{address:x} {size:x} js {title}\n");
+            if let Err(error) = map.and_then(|mut map| map.write_all(line.as_bytes())) {
+                write(format_args!("cannot write the perf map: {error}"));
+            }
+        }
+    }
+
+    pub fn declined(&self, reason: &str) {
+        if self.logs {
+            write(format_args!("decline {}: {reason}", self.title));
         }
     }
 }
 
+pub fn compiled(vm: &Vm, compiled: Compiled, size: usize, time: Option<Duration>) {
+    Announcement::new(vm, || title(compiled)).compiled((Installed::of(&compiled).address(), size), time);
+}
+
 pub fn declined(vm: &Vm, code: Code, reason: &str) {
-    if vm.options.jit_log {
-        write(format_args!("decline {}: {reason}", place(code, 0)));
-    }
+    Announcement::new(vm, || place(code, 0)).declined(reason);
 }
 
 pub fn refused(vm: &Vm, code: Code, cause: &impl std::fmt::Debug) {

@@ -1,5 +1,6 @@
-//! The background thread, which compiles the hottest graph first.
+//! The background thread, which runs errands in turn and then compiles the hottest graph.
 
+use std::collections::VecDeque;
 use std::io;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
@@ -20,8 +21,17 @@ struct Job {
     demand: usize,
 }
 
+/// A short compilation that delivers its own result.
+pub type Errand = Box<dyn FnOnce(&mut Context) + Send>;
+
+enum Work {
+    Errand(Errand),
+    Job(Box<Job>),
+}
+
 #[derive(Default)]
 struct Queue {
+    errands: VecDeque<Errand>,
     jobs: Vec<Job>,
     finished: Vec<(Ticket, Loaded)>,
     is_closed: bool,
@@ -38,15 +48,19 @@ impl Shared {
         self.queue.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// The job that saves the most for what it costs, or `None` once the VM is gone.
-    fn next_job(&self) -> Option<Job> {
-        let waiting = self.changed.wait_while(self.lock(), |queue| queue.jobs.is_empty() && !queue.is_closed);
-        let mut queue = waiting.unwrap_or_else(PoisonError::into_inner);
-        let worth = |job: &Job| (job.demand << 20) / (job.graph.nodes.len() + 200);
-        let best = (0..queue.jobs.len())
-            .filter(|_| !queue.is_closed)
-            .max_by_key(|&index| worth(&queue.jobs[index]))?;
-        Some(queue.jobs.swap_remove(best))
+    /// An errand, or else the job that saves the most for what it costs. `None` once the VM is gone.
+    fn next_work(&self) -> Option<Work> {
+        let is_idle =
+            |queue: &mut Queue| queue.errands.is_empty() && queue.jobs.is_empty() && !queue.is_closed;
+        let mut queue = self.changed.wait_while(self.lock(), is_idle).unwrap_or_else(PoisonError::into_inner);
+        if queue.is_closed {
+            return None;
+        }
+        queue.errands.pop_front().map(Work::Errand).or_else(|| {
+            let worth = |job: &Job| (job.demand << 20) / (job.graph.nodes.len() + 200);
+            let best = (0..queue.jobs.len()).max_by_key(|&index| worth(&queue.jobs[index]))?;
+            Some(Work::Job(Box::new(queue.jobs.swap_remove(best))))
+        })
     }
 }
 
@@ -59,10 +73,15 @@ impl Worker {
         std::thread::Builder::new().name("gbc-jit compiler".into()).stack_size(16 << 20).spawn(
             move || {
                 let mut context = Context::new();
-                while let Some(Job { ticket, graph, table, .. }) = own.next_job() {
-                    let output = backend::compile_and_load(graph, table, &mut context);
-                    own.lock().finished.push((ticket, output));
-                    vm.request(Interrupt::COMPILED);
+                while let Some(work) = own.next_work() {
+                    match work {
+                        Work::Errand(errand) => errand(&mut context),
+                        Work::Job(job) => {
+                            let output = backend::compile_and_load(job.graph, job.table, &mut context);
+                            own.lock().finished.push((job.ticket, output));
+                            vm.request(Interrupt::COMPILED);
+                        }
+                    }
                 }
             },
         )?;
@@ -71,6 +90,11 @@ impl Worker {
 
     pub fn submit(&self, ticket: Ticket, graph: Graph, table: u32) {
         self.0.lock().jobs.push(Job { ticket, graph, table, demand: 1 });
+        self.0.changed.notify_one();
+    }
+
+    pub fn submit_errand(&self, errand: Errand) {
+        self.0.lock().errands.push_back(errand);
         self.0.changed.notify_one();
     }
 

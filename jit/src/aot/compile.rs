@@ -19,6 +19,7 @@ use crate::driver;
 use crate::ir::Graph;
 use crate::machine::{Shared, executable};
 use crate::question::managed;
+use crate::regexp::stored::Patterns;
 
 /// How many graphs are held at once.
 const BATCH: usize = 128;
@@ -63,6 +64,7 @@ pub struct ImageBuilder {
     next_table: u32,
     /// The digest, index and position of each function that it has.
     compiled: FxHashSet<(u128, u32, Option<Position>)>,
+    patterns: Patterns,
 }
 
 impl ImageBuilder {
@@ -72,7 +74,8 @@ impl ImageBuilder {
             target.features().into_iter().map(String::from).collect(),
             target.preserving_stub()?,
         );
-        Ok(Self { target, writer, next_table: Shared::END, compiled: FxHashSet::default() })
+        let (compiled, patterns) = Default::default();
+        Ok(Self { target, writer, next_table: Shared::END, compiled, patterns })
     }
 
     /// Adds what has been in much use in a VM that was made for training.
@@ -80,6 +83,7 @@ impl ImageBuilder {
         // The reports keep these alive.
         let starts = vm.extension::<Reports>().starts.borrow().clone();
         self.add(vm, &starts, Mode::Trained, progress);
+        self.patterns.add_trained(vm);
     }
 
     /// Adds every function of these modules but their top-level code, which runs once.
@@ -144,12 +148,13 @@ impl ImageBuilder {
 
     /// Writes a copy of the running executable that holds the machine code, and `program`, which has `modules` in it.
     pub fn write_executable(
-        self,
+        mut self,
         out: &mut impl Write,
         program: &[u8],
         modules: &[Arc<VerifiedModule>],
     ) -> io::Result<()> {
-        let (index, code) = self.writer.finish(modules);
+        let patterns = self.patterns.finish(&self.target, |code| self.writer.place(code));
+        let (index, code) = self.writer.finish(modules, &patterns);
         executable::write(out, program, &index, &code)
     }
 }

@@ -1,8 +1,8 @@
 //! The layout of the machine code in an executable, and of the index that finds it.
 //!
-//! The index is a set of [`Records`]: a [`Header`], the sorted [`SearchKey`]s and [`KnownDigest`]s, and an [`Entry`] for each function
-//! with its contract after it. The records of sites, which are rarely read, come last. Entries and code are in the order
-//! in which the functions were first needed.
+//! The index is a set of [`Records`]: a [`Header`], the sorted [`SearchKey`]s and [`KnownDigest`]s, the regular
+//! expressions, and an [`Entry`] for each function with its contract after it. The records of sites, which are rarely
+//! read, come last. Entries and code are in the order in which the functions were first needed.
 
 use std::ops::Range;
 use std::sync::{Arc, LazyLock};
@@ -18,7 +18,8 @@ use crate::backend::has_feature;
 use crate::machine::executable::{self, Payload};
 use crate::records::{RecordWriter, Records};
 
-const FIRST_ENTRY: u32 = 3;
+const PATTERNS: u32 = 3;
+const FIRST_ENTRY: u32 = 4;
 const ALIGNMENT: usize = 32;
 
 #[derive(Serialize, Deserialize)]
@@ -114,6 +115,10 @@ impl Image {
         (record.read(), Records(record.bytes()))
     }
 
+    pub fn patterns(&self) -> Records<'static> {
+        Records(self.index.get(PATTERNS).bytes())
+    }
+
     pub fn sites(&self, number: u32) -> &'static [u8] {
         self.index.get(FIRST_ENTRY + self.keys.len() as u32 + number).bytes()
     }
@@ -141,11 +146,16 @@ impl ImageWriter {
         code: &[u8],
         sites: Vec<u8>,
     ) {
+        let code = self.place(code);
+        self.keys.push(search_key(outline, digest, self.entries.len() as u32));
+        self.entries.push((Entry { code, ..entry }, contract, sites));
+    }
+
+    pub fn place(&mut self, code: &[u8]) -> Range<u32> {
         self.code.resize(self.code.len().next_multiple_of(ALIGNMENT), 0);
         let start = self.code.len() as u32;
         self.code.extend(code);
-        self.keys.push(search_key(outline, digest, self.entries.len() as u32));
-        self.entries.push((Entry { code: start..self.code.len() as u32, ..entry }, contract, sites));
+        start..self.code.len() as u32
     }
 
     fn known_digests(&self, modules: &[Arc<VerifiedModule>]) -> Vec<u8> {
@@ -163,12 +173,13 @@ impl ImageWriter {
     }
 
     /// The index and the code, for an executable that embeds `modules`.
-    pub fn finish(mut self, modules: &[Arc<VerifiedModule>]) -> (Vec<u8>, Vec<u8>) {
+    pub fn finish(mut self, modules: &[Arc<VerifiedModule>], patterns: &[u8]) -> (Vec<u8>, Vec<u8>) {
         let mut index = RecordWriter::default();
         self.keys.sort_unstable();
         index.push(&Header { features: self.features.clone() });
         index.push(&self.keys.as_flattened());
         index.push(&self.known_digests(modules));
+        index.push(&patterns);
         self.entries.iter().for_each(|(entry, contract, _)| index.push(&(entry, contract)));
         self.entries.iter().for_each(|(.., sites)| index.push(sites));
         (index.finish(), self.code)

@@ -14,3 +14,4 @@ mod image;
 pub use attach::{attach, release};
 pub use binding::{Taken, bind_choice};
 pub use compile::{ImageBuilder, Progress, note};
+pub use image::Image;

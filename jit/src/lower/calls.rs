@@ -11,7 +11,7 @@ use gbc_core::layout;
 use super::{Helper, Lowering, Shared, TRUSTED};
 use crate::ir::*;
 
-pub(super) fn signature(parameters: usize, convention: CallConv) -> Signature {
+pub fn signature(parameters: usize, convention: CallConv) -> Signature {
     let returns = if convention == CallConv::PreserveAll { Vec::new() } else { vec![AbiParam::new(I64)] };
     Signature { params: vec![AbiParam::new(I64); parameters], returns, call_conv: convention }
 }

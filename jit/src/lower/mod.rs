@@ -7,7 +7,7 @@ mod exits;
 mod memory;
 mod numbers;
 
-pub use calls::preserving_stub;
+pub use calls::{preserving_stub, signature};
 use cranelift_codegen::cursor::{Cursor, FuncCursor};
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{F64, I8, I32, I64};

@@ -14,6 +14,7 @@ use std::fmt;
 
 use gbc_core::code::{Compiled, InlineFrame, LinkTable, MachineCode};
 use gbc_core::{Entry, FixedArray, Value, Vm};
+use gbc_regexp::native;
 pub use helpers::Helper;
 pub use memory::CodeMemory;
 use rustc_hash::FxHashSet;
@@ -22,6 +23,7 @@ use crate::aot::Taken;
 use crate::ir::Site;
 use crate::question::managed;
 use crate::records::Records;
+use crate::regexp::Layout;
 
 /// A word of the table that all code shares.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -104,6 +106,19 @@ impl Installed {
             Origin::Image { code, .. } => code.as_ptr().addr(),
         }
     }
+}
+
+/// Makes callable the code that `regexp` has compiled. It is at `address` for as long as `memory` lives.
+pub fn pattern_code(
+    address: usize,
+    layout: Layout,
+    memory: Box<dyn Any + Send + Sync>,
+) -> native::MachineCode {
+    // SAFETY: a function that was lowered with this signature starts there, and the result keeps it alive. It reads the
+    // text only after comparing with the length, names only the program's registers, and looks at the limit of the
+    // stack at least once for every `headroom` entries.
+    let entry = unsafe { std::mem::transmute::<usize, native::Entry>(address) };
+    native::MachineCode::new(entry, address + layout.tables as usize, layout.headroom, memory)
 }
 
 impl Site {

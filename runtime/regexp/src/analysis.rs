@@ -2,6 +2,8 @@
 //!
 //! The sets here describe matching left to right. The compiler does not consult them inside a lookbehind.
 
+use std::borrow::Cow;
+
 use crate::charset::{CharSet, LINE_TERMINATORS};
 use crate::node::{Kind, Node};
 use crate::program::{Assertion, Guard, UNBOUNDED};
@@ -60,7 +62,7 @@ impl Facts {
                 passes: match (behind, negative) {
                     (false, false) => body.facts.start(),
                     (false, true) => match body.as_set() {
-                        Some(set) => Guard::of(set.complement().ranges()) | Guard::END,
+                        Some(_) => Guard::ANYTHING - body.facts.first.latin1_only(),
                         None => Guard::ANYTHING,
                     },
                     (true, _) => Guard::ANYTHING,
@@ -182,7 +184,7 @@ pub fn literal_prefix(node: &Node) -> &[u16] {
 }
 
 /// The set of the unbounded one-character loop that `node` runs before anything else.
-pub fn leading_loop(node: &Node) -> Option<CharSet> {
+pub fn leading_loop(node: &Node) -> Option<Cow<'_, CharSet>> {
     match &node.kind {
         Kind::Repeat(repeat) if repeat.is_unbounded() => repeat.body.as_set(),
         Kind::Capture { body, .. } => leading_loop(body),

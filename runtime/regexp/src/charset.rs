@@ -1,8 +1,9 @@
 //! Sets of code points.
 
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-const MAX_CODE_POINT: u32 = 0x10_FFFF;
+pub const MAX_CODE_POINT: u32 = 0x10_FFFF;
 
 pub const DIGITS: &[(u32, u32)] = &[(0x30, 0x39)];
 pub const WORD: &[(u32, u32)] = &[(0x30, 0x39), (0x41, 0x5A), (0x5F, 0x5F), (0x61, 0x7A)];
@@ -24,7 +25,7 @@ pub const WHITE_SPACE: &[(u32, u32)] = &[
 pub type Ranges = SmallVec<[(u32, u32); 6]>;
 
 /// Inclusive ranges in ascending order, with a gap between neighbours.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct CharSet(Ranges);
 
 impl CharSet {
@@ -45,12 +46,18 @@ impl CharSet {
         Self::new(Ranges::from_slice(ranges))
     }
 
+    /// The ranges must already ascend, with gaps between them.
+    #[inline]
+    pub(crate) fn of_ordered(ranges: &[(u32, u32)]) -> Self {
+        Self(Ranges::from_slice(ranges))
+    }
+
     pub fn single(character: u32) -> Self {
-        Self::of(&[(character, character)])
+        Self::of_ordered(&[(character, character)])
     }
 
     pub fn everything() -> Self {
-        Self::of(&[(0, MAX_CODE_POINT)])
+        Self::of_ordered(&[(0, MAX_CODE_POINT)])
     }
 
     pub fn ranges(&self) -> &[(u32, u32)] {
@@ -67,7 +74,7 @@ impl CharSet {
     }
 
     pub fn complement(&self) -> Self {
-        let mut gaps = Ranges::new();
+        let mut gaps = Ranges::with_capacity(self.0.len() + 1);
         let mut next = 0;
         for &(low, high) in &self.0 {
             if low > next {

@@ -3,12 +3,16 @@
 use std::fmt::{self, Write};
 use std::str::FromStr;
 
+use serde::{Deserialize, Serialize};
+
 use crate::SyntaxError;
 
+/// The flags of a regular expression. They print in the order of `RegExp.prototype.flags`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Flags(u8);
+
 bitflags::bitflags! {
-    /// The flags of a regular expression. They print in the order of `RegExp.prototype.flags`.
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-    pub struct Flags: u8 {
+    impl Flags: u8 {
         /// `d`
         const HAS_INDICES = 1 << 0;
         /// `g`

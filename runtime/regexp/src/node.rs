@@ -1,5 +1,6 @@
 //! The tree that the compiler reads. Flags, case folding and Unicode properties are already resolved.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use smallvec::SmallVec;
@@ -55,6 +56,7 @@ pub struct Repeat {
 }
 
 impl Node {
+    #[inline(always)]
     pub fn new(kind: Kind) -> Self {
         Self { facts: Facts::of(&kind), kind }
     }
@@ -95,10 +97,10 @@ impl Node {
     }
 
     /// The characters that this node matches, if all it does is match one character.
-    pub fn as_set(&self) -> Option<CharSet> {
+    pub fn as_set(&self) -> Option<Cow<'_, CharSet>> {
         match &self.kind {
-            Kind::Set(set) => Some(set.clone()),
-            Kind::Literal(units) if units.len() == 1 => Some(CharSet::single(units[0].into())),
+            Kind::Set(set) => Some(Cow::Borrowed(set)),
+            Kind::Literal(units) if units.len() == 1 => Some(Cow::Owned(CharSet::single(units[0].into()))),
             _ => None,
         }
     }

@@ -64,13 +64,16 @@ impl RegExp {
 pub fn compile_literal(vm: &Vm, source: JsString, flags: JsString) -> Completion<Gc<Header>> {
     let pattern = PatternData::deferred(vm, source, pattern::parse_flags(vm, flags)?);
     if may_hide_an_error(source) {
-        pattern.regex(vm)?;
+        pattern.check(vm)?;
     }
     Ok(pattern.erase())
 }
 
 /// The compiler cannot check a pattern with a lone surrogate, and lets a bad control escape in a class pass.
 fn may_hide_an_error(source: JsString) -> bool {
+    if let Chars::Latin1(text) = source.chars() {
+        return text.windows(2).any(|pair| pair == br"\c");
+    }
     let mut previous = ' ';
     char::decode_utf16(source.chars().iter()).any(|next| {
         next.ok().is_none_or(|next| (std::mem::replace(&mut previous, next), next) == ('\\', 'c'))
@@ -161,7 +164,7 @@ fn species_constructor(vm: &Vm, regexp: Object) -> Completion<Object> {
 fn pattern_from(vm: &Vm, source: Value, flags: Value, default: Flags) -> Completion<Pattern> {
     let source = if source.is_undefined() { vm.empty_string() } else { source.to_string(vm)? };
     let flags = if flags.is_undefined() { default } else { pattern::parse_flags(vm, flags.to_string(vm)?)? };
-    PatternData::compiled(vm, source, flags)
+    PatternData::checked(vm, source, flags)
 }
 
 /// <https://tc39.es/ecma262/#sec-regexpcreate>
@@ -206,9 +209,7 @@ fn compile(vm: &Vm, this: Value, args: Args) -> Completion {
         return Err(vm.type_error("A RegExp of a subclass or of another realm cannot be recompiled"));
     }
     let pattern = match args.get(0).data::<RegExp>() {
-        Some(model) if args.get(1).is_undefined() => {
-            PatternData::compiled(vm, model.source(), model.flags())?
-        }
+        Some(model) if args.get(1).is_undefined() => PatternData::checked(vm, model.source(), model.flags())?,
         Some(_) => return Err(vm.type_error("Cannot supply flags when compiling one RegExp from another")),
         None => pattern_from(vm, args.get(0), args.get(1), Flags::empty())?,
     };

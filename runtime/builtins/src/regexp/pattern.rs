@@ -1,12 +1,15 @@
 //! Compiled patterns, and what the patterns of one realm share.
 
+use std::any::Any;
 use std::cell::{Cell, OnceCell, Ref, RefCell};
 use std::ops::Range;
+use std::sync::Arc;
 
 use gbc_core::*;
 use gbc_regexp::program::UNSET;
-use gbc_regexp::{Flags, Input, MatchError, Regex, Scratch};
+use gbc_regexp::{Flags, Input, MatchError, Regex, Scratch, Stop, SyntaxError, Usage, Width};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::LAST_INDEX;
 use super::legacy::LastMatch;
@@ -75,8 +78,15 @@ pub(super) struct PatternData {
     pub source: JsString,
     pub flags: Flags,
     pub shared: Gc<Managed<Shared>>,
-    regex: OnceCell<Regex>,
+    regex: OnceCell<Arc<Regex>>,
     group_keys: Field<Option<List<Key>>>,
+    /// By width: the steps that the matcher has made, and the number at which the optimiser wants to hear of them.
+    heat: [Cell<(u64, u64)>; 2],
+}
+
+fn hooks(vm: &Vm) -> &'static gbc_regexp::Hooks<Vm> {
+    let provided = vm.hooks.optimizer.and_then(|optimizer| (optimizer.regexp as &dyn Any).downcast_ref());
+    provided.unwrap_or(&gbc_regexp::Hooks::WITHOUT_COMPILER)
 }
 
 impl Trace for PatternData {
@@ -100,19 +110,21 @@ pub(super) fn parse_flags(vm: &Vm, text: JsString) -> Completion<Flags> {
 }
 
 impl PatternData {
-    /// A pattern whose syntax is checked only when it first runs.
+    /// A pattern whose syntax is taken on trust until it first runs.
     pub fn deferred(vm: &Vm, source: JsString, flags: Flags) -> Pattern {
         let shared = Shared::get(vm);
-        vm.manage(Self { source, flags, shared, regex: OnceCell::new(), group_keys: Field::default() })
+        let (regex, group_keys, heat) = Default::default();
+        vm.manage(Self { source, flags, shared, regex, group_keys, heat })
     }
 
-    pub fn compiled(vm: &Vm, source: JsString, flags: Flags) -> Completion<Pattern> {
+    /// Like any other, it is compiled only when it first runs: many are only parts of larger ones.
+    pub fn checked(vm: &Vm, source: JsString, flags: Flags) -> Completion<Pattern> {
         let (shared, source) = (Shared::get(vm), source.interned(vm));
         if let Some(&known) = shared.cache.borrow().get(&(source, flags.bits())) {
             return Ok(known);
         }
         let pattern = Self::deferred(vm, source, flags);
-        pattern.regex(vm)?;
+        pattern.check(vm)?;
         if shared.cache_size.get() > CACHE_BUDGET {
             shared.cache.borrow_mut_removing().clear();
             shared.cache_size.set(0);
@@ -123,23 +135,44 @@ impl PatternData {
         Ok(pattern)
     }
 
+    fn parse<T>(&self, vm: &Vm, parser: fn(&Vm, &[u16], Flags) -> Result<T, SyntaxError>) -> Completion<T> {
+        vm.poll()?;
+        let mut units = SmallVec::<[u16; 128]>::from_elem(0, self.source.len());
+        self.source.chars().copy_to(&mut units);
+        parser(vm, &units, self.flags)
+            .map_err(|error| vm.syntax_error(format_args!("Invalid regular expression: {self}: {error}")))
+    }
+
+    pub fn check(&self, vm: &Vm) -> Completion<()> {
+        self.parse(vm, hooks(vm).check)
+    }
+
+    /// For a pattern that has run.
     #[inline]
-    pub fn regex(&self, vm: &Vm) -> Completion<&Regex> {
-        self.regex.get().map_or_else(|| self.compile(vm), Ok)
+    pub fn regex(&self) -> &Regex {
+        self.regex.get().expect("running a pattern compiles it")
     }
 
     #[cold]
-    fn compile(&self, vm: &Vm) -> Completion<&Regex> {
-        vm.poll()?;
-        let Self { source, flags, .. } = *self;
-        let regex = Regex::new(&source.chars().iter().collect::<Vec<_>>(), flags)
-            .map_err(|error| vm.syntax_error(format_args!("Invalid regular expression: {self}: {error}")))?;
-        vm.charge(1024 + source.len() * 32);
+    fn compile(&self, vm: &Vm, width: Width) -> Completion<&Arc<Regex>> {
+        let regex = self.parse(vm, hooks(vm).compile)?;
+        vm.charge(1024 + self.source.len() * 32);
         if !regex.group_names().is_empty() {
             let keys = regex.group_names().iter().map(|group| vm.key(&group.name));
             self.group_keys.set(Some(List::collect(vm, keys)));
         }
+        self.warm(vm, &regex, width, 0);
         Ok(self.regex.get_or_init(|| regex))
+    }
+
+    #[inline(never)]
+    fn warm(&self, vm: &Vm, regex: &Arc<Regex>, width: Width, more: usize) {
+        let (mut steps, mut next_report) = self.heat[width as usize].get();
+        steps += more as u64;
+        if steps >= next_report {
+            next_report = (hooks(vm).report)(vm, Usage { regex, name: self, width, steps });
+        }
+        self.heat[width as usize].set((steps, next_report));
     }
 
     /// Searches from `start`, or only there if `sticky`. It leaves the legacy statics alone.
@@ -151,15 +184,19 @@ impl PatternData {
         start: usize,
         sticky: bool,
     ) -> Completion<Option<Match<'_>>> {
-        let regex = self.regex(vm)?;
         let input = match subject.chars() {
             _ if start > subject.len() => return Ok(None),
             Chars::Latin1(units) => Input::Latin1(units),
             Chars::Utf16(units) => Input::Utf16(units),
         };
-        let scratch = &self.shared.scratch;
+        let regex = self.regex.get().map_or_else(|| self.compile(vm, input.width()), Ok)?;
+        let (scratch, (signal, mask)) = (&self.shared.scratch, vm.stop_signal());
         loop {
-            let outcome = regex.find(input, start, sticky, &mut scratch.borrow_mut(), &|| vm.should_stop());
+            let outcome = regex.find(input, start, sticky, &mut scratch.borrow_mut(), Stop { signal, mask });
+            let steps = scratch.borrow_mut().take_steps();
+            if steps > 0 {
+                self.warm(vm, regex, input.width(), steps);
+            }
             match outcome {
                 Ok(false) => return Ok(None),
                 Ok(true) => {
@@ -199,13 +236,8 @@ pub(super) struct Match<'a> {
 impl<'a> Match<'a> {
     /// An earlier match of `pattern`, from a copy of its offsets.
     #[inline]
-    pub fn restored(
-        vm: &Vm,
-        pattern: &'a PatternData,
-        subject: JsString,
-        offsets: Ref<'a, [u32]>,
-    ) -> Completion<Self> {
-        Ok(Self { offsets, pattern, regex: pattern.regex(vm)?, subject })
+    pub fn restored(pattern: &'a PatternData, subject: JsString, offsets: Ref<'a, [u32]>) -> Self {
+        Self { offsets, pattern, regex: pattern.regex(), subject }
     }
 
     #[inline]

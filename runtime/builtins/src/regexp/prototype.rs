@@ -71,12 +71,12 @@ fn escape_pattern(vm: &Vm, source: JsString) -> Completion<JsString> {
     if source.is_empty() {
         return Ok(vm.string("(?:)"));
     }
-    let mut out = StringBuilder::with_capacity(source.len());
+    let (text, mut out, mut copied) = (source.chars(), StringBuilder::default(), 0);
     let (mut is_escaped, mut is_in_class) = (false, false);
-    for unit in source.chars().iter() {
+    for (index, unit) in text.iter().enumerate() {
         let character = char::from_u32(unit.into());
         let spelling = match character {
-            Some('/') if !is_in_class => Some("/"),
+            Some('/') if !is_in_class && !is_escaped => Some("/"),
             Some('\n') => Some("n"),
             Some('\r') => Some("r"),
             Some('\u{2028}') => Some("u2028"),
@@ -87,16 +87,19 @@ fn escape_pattern(vm: &Vm, source: JsString) -> Completion<JsString> {
             }
             _ => None,
         };
-        match spelling {
-            Some(spelling) => {
-                out.push_str(if is_escaped { "" } else { "\\" });
-                out.push_str(spelling);
-            }
-            None => out.push_unit(unit),
+        if let Some(spelling) = spelling {
+            out.push_chars(text.slice(copied..index));
+            out.push_str(if is_escaped { "" } else { "\\" });
+            out.push_str(spelling);
+            copied = index + 1;
         }
         is_escaped = !is_escaped && character == Some('\\');
     }
-    if out.chars() == source.chars() { Ok(source) } else { out.finish(vm) }
+    if copied == 0 {
+        return Ok(source);
+    }
+    out.push_chars(text.slice(copied..text.len()));
+    out.finish(vm)
 }
 
 /// <https://tc39.es/ecma262/#sec-regexp.prototype.tostring>

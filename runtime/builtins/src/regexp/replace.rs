@@ -45,15 +45,14 @@ fn replace_by_calls(
         offsets.extend_from_slice(&found.offsets);
         vm.reserve_memory(size_of_val(offsets.as_slice()))
     })?;
-    let (length, stride) = (offsets.len(), 2 * pattern.regex(vm)?.capture_count());
+    if offsets.is_empty() {
+        return Ok(());
+    }
+    let (length, stride) = (offsets.len(), 2 * pattern.regex().capture_count());
     let offsets = RefCell::new(offsets);
     for start in (0..length).step_by(stride) {
-        let found = Match::restored(
-            vm,
-            &pattern,
-            subject,
-            Ref::map(offsets.borrow(), |all| &all[start..][..stride]),
-        )?;
+        let found =
+            Match::restored(&pattern, subject, Ref::map(offsets.borrow(), |all| &all[start..][..stride]));
         rewrite.replace(found.range()).push(call_replacer(vm, function, &found)?.to_string(vm)?);
     }
     Ok(())

@@ -3,6 +3,8 @@
 mod repeat;
 mod search;
 
+use smallvec::SmallVec;
+
 use crate::analysis;
 use crate::charset::CharSet;
 use crate::node::{Kind, Node};
@@ -13,10 +15,10 @@ const SHARING_WINDOW: usize = 12;
 /// The number of alternatives from which a jump table beats trying guards in turn.
 const SWITCH_THRESHOLD: usize = 4;
 
-pub fn compile(root: &Node, capture_count: u32, unicode: bool) -> Program {
+pub fn compile(root: &Node, capture_count: u32, unicode: bool, source_length: usize) -> Program {
     let mut compiler = Compiler {
         program: Program {
-            code: Vec::with_capacity(16),
+            code: Vec::with_capacity(source_length.min(128) + 2),
             classes: Vec::new(),
             guards: Vec::new(),
             literals: Vec::new(),
@@ -26,8 +28,8 @@ pub fn compile(root: &Node, capture_count: u32, unicode: bool) -> Program {
             unicode,
             search: search::plan(root, unicode),
         },
-        class_sets: Vec::new(),
-        closed_groups: vec![false; capture_count as usize],
+        class_sets: SmallVec::new(),
+        closed_groups: SmallVec::from_elem(false, capture_count as usize),
         reads_captures: false,
     };
     compiler.node(root, Context { follow: Guard::ANYTHING, behind: false, runs_once: true });
@@ -37,6 +39,9 @@ pub fn compile(root: &Node, capture_count: u32, unicode: bool) -> Program {
     if !compiler.reads_captures {
         compiler.program.search.skip_run = analysis::leading_loop(root).map(|set| compiler.class(&set));
     }
+    // A program is kept for long, and fresh pages are a large part of the cost of making one.
+    compiler.program.code.shrink_to_fit();
+    compiler.program.classes.shrink_to_fit();
     compiler.program
 }
 
@@ -61,9 +66,9 @@ impl Context {
 struct Compiler {
     program: Program,
     /// The set behind each class of the program.
-    class_sets: Vec<CharSet>,
+    class_sets: SmallVec<[CharSet; 4]>,
     /// The groups whose code has been emitted. Code is emitted in the order in which it runs.
-    closed_groups: Vec<bool>,
+    closed_groups: SmallVec<[bool; 16]>,
     reads_captures: bool,
 }
 
@@ -128,25 +133,25 @@ impl Compiler {
         if context.behind {
             return items.iter().rev().for_each(|item| self.node(item, context));
         }
-        let mut contexts = Vec::with_capacity(items.len());
+        let mut contexts = SmallVec::<[Context; 12]>::with_capacity(items.len());
         for item in items.iter().rev() {
             contexts.push(context);
             context.follow = context.start_of(item);
         }
-        for (item, context) in items.iter().zip(contexts.into_iter().rev()) {
-            self.node(item, context);
+        for (item, context) in items.iter().zip(contexts.iter().rev()) {
+            self.node(item, *context);
         }
     }
 
     fn choice(&mut self, alternatives: &[Node], context: Context) {
         let context = Context { runs_once: false, ..context };
-        let mut later = vec![Guard::NOTHING; alternatives.len()];
+        let mut later = SmallVec::<[Guard; 4]>::from_elem(Guard::NOTHING, alternatives.len());
         for index in (1..alternatives.len()).rev() {
             later[index - 1] = later[index] | context.start_of(&alternatives[index]);
         }
         let table = (alternatives.len() >= SWITCH_THRESHOLD && !context.behind).then(|| self.switch());
         let mut unclaimed = Guard::ANYTHING;
-        let mut exits = Vec::with_capacity(alternatives.len());
+        let mut exits = SmallVec::<[Label; 8]>::new();
         for (index, alternative) in alternatives.iter().enumerate() {
             let start = context.start_of(alternative);
             let entry = self.here();
@@ -154,7 +159,7 @@ impl Compiler {
             if let Some(table) = table {
                 for symbol in (start & unclaimed).symbols() {
                     let uncontested = !is_last && !later[index].admits(symbol);
-                    self.program.switches[table][symbol] = entry + u32::from(uncontested);
+                    self.program.switches[table + symbol] = entry + u32::from(uncontested);
                 }
                 unclaimed = unclaimed - start;
             }
@@ -173,11 +178,11 @@ impl Compiler {
         }
     }
 
-    /// Emits a switch that fails on every symbol, and returns the index of its table.
+    /// Emits a switch that fails on every symbol, and returns where its table starts.
     fn switch(&mut self) -> usize {
         let table = self.program.switches.len();
         self.emit(Instruction::Switch { table: table as u32 });
-        self.program.switches.push([self.here(); Guard::SYMBOLS]);
+        self.program.switches.resize(table + Guard::SYMBOLS, self.here());
         self.emit(Instruction::Fail);
         table
     }
@@ -224,15 +229,18 @@ impl Compiler {
     }
 
     fn class(&mut self, set: &CharSet) -> ClassId {
-        let id = intern(&mut self.class_sets, set);
-        if id as usize == self.program.classes.len() {
+        recent(&self.class_sets, set).unwrap_or_else(|| {
+            self.class_sets.push(set.clone());
             self.program.classes.push(Class::new(set, self.program.unicode));
-        }
-        id
+            self.class_sets.len() as ClassId - 1
+        })
     }
 
     fn guard(&mut self, guard: Guard) -> GuardId {
-        intern(&mut self.program.guards, &guard)
+        recent(&self.program.guards, &guard).unwrap_or_else(|| {
+            self.program.guards.push(guard);
+            self.program.guards.len() as GuardId - 1
+        })
     }
 
     fn registers(&mut self, count: u32) -> Register {
@@ -259,11 +267,6 @@ impl Compiler {
     }
 }
 
-fn intern<T: Clone + PartialEq>(items: &mut Vec<T>, item: &T) -> u32 {
-    let recent = (0..items.len()).rev().take(SHARING_WINDOW).find(|&index| items[index] == *item);
-    let index = recent.unwrap_or_else(|| {
-        items.push(item.clone());
-        items.len() - 1
-    });
-    index as u32
+fn recent<T: PartialEq>(items: &[T], item: &T) -> Option<u32> {
+    (0..items.len()).rev().take(SHARING_WINDOW).find(|&index| items[index] == *item).map(|index| index as u32)
 }

@@ -54,7 +54,7 @@ impl Compiler {
     fn loop_test(&mut self, repeat: &Repeat, outer: Context) -> Label {
         let steps = analysis::plain_steps(&repeat.body) - outer.follow;
         if steps != Guard::NOTHING && !repeat.body.facts.has_captures {
-            self.span(&steps.to_set(), 0, UNBOUNDED, Guard::ANYTHING, GiveBack::Never);
+            self.span(&steps.members(), 0, UNBOUNDED, Guard::ANYTHING, GiveBack::Never);
         }
         self.reserve()
     }

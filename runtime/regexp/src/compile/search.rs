@@ -1,7 +1,5 @@
 //! Plans where attempts are worth making.
 
-use memchr::memmem::Finder;
-
 use crate::analysis::{self, is_anchored};
 use crate::node::{Kind, Node, Repeat};
 use crate::program::{Anchor, Assertion, Guard, Needles, Search, UNBOUNDED, Window};
@@ -33,7 +31,7 @@ pub fn plan(root: &Node, unicode: bool) -> Search {
         } else {
             Needles::of(first)
         },
-        prefix: (bytes.len() > 1).then(|| Box::new(Finder::new(&bytes).into_owned())),
+        prefix: (bytes.len() > 1).then(|| bytes.into()),
         window: has_window.then(|| window(root, unicode)),
         min_length: root.facts.min_length,
         max_distance_from_end: if ends_text { root.facts.max_length } else { UNBOUNDED },
@@ -48,11 +46,7 @@ fn window(root: &Node, unicode: bool) -> Box<Window> {
     let mut survey = OffsetSurvey { units: [Guard::NOTHING; Offsets::BITS as usize], unicode };
     survey.visit(root, 1);
     let length = root.facts.min_length.min(Offsets::BITS);
-    let mut window = Box::new(Window { length, offsets: [0; Guard::SYMBOLS] });
-    for (offset, units) in survey.units[..length as usize].iter().enumerate() {
-        units.symbols().for_each(|symbol| window.offsets[symbol] |= 1 << offset);
-    }
-    window
+    Box::new(survey.units[..length as usize].to_vec().into())
 }
 
 /// Collects the code units that a match may have at each of its first offsets.
@@ -107,10 +101,9 @@ impl OffsetSurvey {
 
     /// Records one of `units` at each of `offsets`, and returns the offsets after them.
     fn admit(&mut self, offsets: Offsets, units: Guard) -> Offsets {
-        for (offset, known) in self.units.iter_mut().enumerate() {
-            if offsets >> offset & 1 != 0 {
-                *known = *known | units;
-            }
+        let mut rest = offsets;
+        while let Some(known) = self.units.get_mut(rest.trailing_zeros() as usize) {
+            (*known, rest) = (*known | units, rest & (rest - 1));
         }
         offsets << 1
     }

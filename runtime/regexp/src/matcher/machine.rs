@@ -1,9 +1,11 @@
 //! The backtracking machine. [`crate::program`] defines what each instruction does.
 
+use std::ops::Range;
+
 use super::scratch::{Entry, Scratch};
 use super::text::{self, Unit, symbol_at};
-use crate::MatchError;
-use crate::program::{Class, GiveBack, Guard, Instruction, Program, UNSET};
+use crate::program::{Class, Guard, Instruction, Label, Program, UNSET};
+use crate::{MatchError, Stop};
 
 /// How many steps may pass between two polls. A step is an instruction, or a character that one scans.
 const STEPS_PER_POLL: isize = 1 << 16;
@@ -16,20 +18,24 @@ pub fn run<U: Unit>(
     mut start: usize,
     only_here: bool,
     scratch: &mut Scratch,
-    interrupted: &dyn Fn() -> bool,
+    signal: Stop,
 ) -> Result<bool, MatchError> {
     let (code, classes, guards) = (&program.code[..], &program.classes[..], &program.guards[..]);
-    let (registers, stack) = (&mut scratch.registers[..], &mut scratch.stack);
+    let (registers, stack, steps) = (&mut scratch.registers[..], &mut scratch.stack, &mut scratch.steps);
+    stack.cut(0, false);
     let (mut label, mut position) = (0u32, start);
     let mut fuel = STEPS_PER_POLL;
     // Work can only be repeated by backtracking or by leaving a lookaround, so those are the places to poll.
-    let poll = |fuel: isize| match fuel {
+    let mut poll = |fuel: isize| match fuel {
         0.. => Ok(fuel),
-        _ if interrupted() => Err(MatchError::Interrupted),
-        _ => Ok(STEPS_PER_POLL),
+        _ if signal.is_requested() => Err(MatchError::Interrupted),
+        _ => {
+            *steps += STEPS_PER_POLL.abs_diff(fuel);
+            Ok(STEPS_PER_POLL)
+        }
     };
 
-    loop {
+    let found = 'search: loop {
         // Runs instructions until one fails, which is a `break`.
         loop {
             let here = label;
@@ -82,7 +88,7 @@ pub fn run<U: Unit>(
                         break;
                     }
                     position = end;
-                    if give_back == GiveBack::Always || (U::WIDE && give_back == GiveBack::Utf16Only) {
+                    if give_back.applies_to(U::WIDTH) {
                         let Some(stop) = last_stop(text, floor, end, class, &guards[follow as usize]) else {
                             break;
                         };
@@ -109,14 +115,14 @@ pub fn run<U: Unit>(
                         break;
                     }
                 }
-                Instruction::BackReference { group, folding, behind } => {
+                Instruction::BackReference { group, .. } => {
                     let (from, to) = (registers[2 * group as usize], registers[2 * group as usize + 1]);
                     if to != UNSET {
-                        let captured = &text[from as usize..to as usize];
-                        fuel -= captured.len() as isize;
-                        let next =
-                            text::repeat_capture(text, position, captured, behind, folding, program.unicode);
-                        let Some(next) = next else { break };
+                        let capture = from as usize..to as usize;
+                        fuel -= capture.len() as isize;
+                        let Some(next) = back_reference(program, here, text, position, capture) else {
+                            break;
+                        };
                         position = next;
                     }
                 }
@@ -137,7 +143,7 @@ pub fn run<U: Unit>(
                     }
                 }
                 Instruction::Switch { table } => {
-                    label = program.switches[table as usize][symbol_at(text, position)]
+                    label = program.switches[table as usize + symbol_at(text, position)]
                 }
                 Instruction::Loop { counter, min, max, body, exit } => {
                     let count = registers[counter as usize];
@@ -194,7 +200,7 @@ pub fn run<U: Unit>(
                 Instruction::Fail => break,
                 Instruction::Match => {
                     registers[..2].copy_from_slice(&[start as u32, position as u32]);
-                    return Ok(true);
+                    break 'search true;
                 }
             }
         }
@@ -225,15 +231,32 @@ pub fn run<U: Unit>(
                     stack.push(Entry::TakeMore { span, position: stop as u32, remaining })?;
                     break (span + 1, stop);
                 }
-                None if only_here => return Ok(false),
+                None if only_here => break 'search false,
                 None => {
-                    let Some(next) = super::next_attempt(program, text, start) else { return Ok(false) };
+                    let Some(next) = super::next_attempt(program, text, start) else { break 'search false };
                     start = next;
                     break (0, next);
                 }
             }
         };
-    }
+    };
+    *steps += STEPS_PER_POLL.abs_diff(fuel);
+    Ok(found)
+}
+
+/// Runs the back reference at `label`, whose capture is set, and gives the new position.
+#[inline(never)]
+pub fn back_reference<U: Unit>(
+    program: &Program,
+    label: Label,
+    text: &[U],
+    position: usize,
+    capture: Range<usize>,
+) -> Option<usize> {
+    let Instruction::BackReference { folding, behind, .. } = program.code[label as usize] else {
+        return None;
+    };
+    text::repeat_capture(text, position, &text[capture], behind, folding, program.unicode)
 }
 
 #[inline(always)]

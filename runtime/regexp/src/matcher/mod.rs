@@ -1,53 +1,55 @@
-//! Runs a program. This file chooses where to make attempts, and `machine` makes them.
+//! Runs a program. This file chooses where to make attempts, and `machine` or `compiled` makes them.
 
+mod compiled;
 mod machine;
 mod scratch;
 mod text;
 
+pub use machine::back_reference;
 pub use scratch::Scratch;
 use text::Unit;
 
-use crate::MatchError;
 use crate::program::{Anchor, Guard, Program, UNBOUNDED, UNSET};
+use crate::{MatchError, Regex, Stop};
 
 // The two widths are instantiated here, so that no other crate compiles the matcher again.
 
 pub fn find_latin1(
-    program: &Program,
+    regex: &Regex,
     text: &[u8],
     start: usize,
     sticky: bool,
     scratch: &mut Scratch,
-    interrupted: &dyn Fn() -> bool,
+    stop: Stop,
 ) -> Result<bool, MatchError> {
-    find(program, text, start, sticky, scratch, interrupted)
+    find(regex, text, start, sticky, scratch, stop)
 }
 
 pub fn find_utf16(
-    program: &Program,
+    regex: &Regex,
     text: &[u16],
     start: usize,
     sticky: bool,
     scratch: &mut Scratch,
-    interrupted: &dyn Fn() -> bool,
+    stop: Stop,
 ) -> Result<bool, MatchError> {
-    find(program, text, start, sticky, scratch, interrupted)
+    find(regex, text, start, sticky, scratch, stop)
 }
 
 /// Most failing searches end here, before the machine is set up.
 #[inline(always)]
 fn find<U: Unit>(
-    program: &Program,
+    regex: &Regex,
     text: &[U],
     start: usize,
     sticky: bool,
     scratch: &mut Scratch,
-    interrupted: &dyn Fn() -> bool,
+    stop: Stop,
 ) -> Result<bool, MatchError> {
     if text.len() >= UNSET as usize {
         return Err(MatchError::InputTooLong);
     }
-    let search = &program.search;
+    let (program, search) = (&regex.program, &regex.program.search);
     let only_here = sticky || search.anchor == Anchor::TextStart;
     let start = if only_here {
         let start = align(program, text, start);
@@ -60,7 +62,10 @@ fn find<U: Unit>(
     };
     let Some(start) = start else { return Ok(false) };
     scratch.prepare(program);
-    let outcome = machine::run(program, text, start, only_here, scratch, interrupted);
+    let outcome = match regex.machine_code[U::WIDTH as usize].get() {
+        Some(code) => compiled::run((program, code), text, start, only_here, scratch, stop),
+        None => machine::run(program, text, start, only_here, scratch, stop),
+    };
     scratch.release_excess();
     outcome
 }

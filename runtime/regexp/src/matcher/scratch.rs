@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::native::StackEntry;
 use crate::program::{Label, Program, Register, UNSET};
 use crate::{MAX_BACKTRACK_ENTRIES, MatchError};
 
@@ -13,6 +14,9 @@ const RETAINED_ENTRIES: usize = 1 << 16;
 pub struct Scratch {
     pub(super) registers: Vec<u32>,
     pub(super) stack: Stack,
+    /// Only its spare capacity is used.
+    pub(super) native_stack: Vec<StackEntry>,
+    pub(super) steps: usize,
     capture_registers: usize,
 }
 
@@ -31,6 +35,12 @@ impl Scratch {
         (end != UNSET).then_some(start as usize..end as usize)
     }
 
+    /// How much the matcher has done since the last call, in instructions and characters. Machine code adds nothing.
+    #[inline]
+    pub fn take_steps(&mut self) -> usize {
+        std::mem::take(&mut self.steps)
+    }
+
     #[inline(always)]
     pub(super) fn prepare(&mut self, program: &Program) {
         if self.registers.len() < program.register_count as usize {
@@ -40,13 +50,15 @@ impl Scratch {
         if self.capture_registers > 2 {
             self.registers[2..self.capture_registers].fill(UNSET);
         }
-        self.stack.0.clear();
     }
 
     #[inline(always)]
     pub(super) fn release_excess(&mut self) {
         if self.stack.0.capacity() > RETAINED_ENTRIES {
             self.stack = Stack::default();
+        }
+        if self.native_stack.capacity() > RETAINED_ENTRIES {
+            self.native_stack = Vec::new();
         }
     }
 }

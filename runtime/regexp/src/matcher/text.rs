@@ -1,14 +1,17 @@
 //! Reading and scanning text of either width.
 
 use crate::program::{Assertion, Class, Folding, Guard, Needles, Search};
-use crate::unicode;
+use crate::{Input, Width, unicode};
 
 /// Below this many bytes a plain loop beats setting up a vectorised search.
 const VECTOR_THRESHOLD: usize = 16;
 
 /// A code unit of Latin-1 or UTF-16 text.
 pub trait Unit: Copy + Eq + Into<u32> + Into<u16> {
-    const WIDE: bool;
+    const WIDTH: Width;
+    const WIDE: bool = matches!(Self::WIDTH, Width::Utf16);
+
+    fn input(text: &[Self]) -> Input<'_>;
 
     /// How many units at the start of `text` are members of `class`, which must not decode pairs.
     fn run_length(text: &[Self], class: &Class) -> usize;
@@ -28,7 +31,11 @@ pub trait Unit: Copy + Eq + Into<u32> + Into<u16> {
 }
 
 impl Unit for u8 {
-    const WIDE: bool = false;
+    const WIDTH: Width = Width::Latin1;
+
+    fn input(text: &[u8]) -> Input<'_> {
+        Input::Latin1(text)
+    }
 
     #[inline(always)]
     fn run_length(text: &[u8], class: &Class) -> usize {
@@ -46,7 +53,7 @@ impl Unit for u8 {
     #[inline(always)]
     fn find_candidate(text: &[u8], search: &Search) -> Option<usize> {
         match &search.prefix {
-            Some(prefix) if text.len() >= 4 * VECTOR_THRESHOLD => prefix.find(text),
+            Some(prefix) if text.len() >= 4 * VECTOR_THRESHOLD => prefix.0.find(text),
             _ if text.len() < VECTOR_THRESHOLD || search.needles == Needles::Many => scan(text, search),
             _ => find_byte(text, search.needles, |byte| search.first.admits(byte.into())),
         }
@@ -66,7 +73,11 @@ fn find_byte(text: &[u8], needles: Needles, wanted: impl Fn(u8) -> bool) -> Opti
 }
 
 impl Unit for u16 {
-    const WIDE: bool = true;
+    const WIDTH: Width = Width::Utf16;
+
+    fn input(text: &[u16]) -> Input<'_> {
+        Input::Utf16(text)
+    }
 
     #[inline(always)]
     fn run_length(text: &[u16], class: &Class) -> usize {
@@ -198,7 +209,6 @@ pub fn holds<U: Unit>(assertion: Assertion, text: &[U], position: usize) -> bool
 }
 
 /// Matches `captured` again at `position`, leftwards if `behind`, and returns the new position.
-#[inline(never)]
 pub fn repeat_capture<U: Unit>(
     text: &[U],
     position: usize,

@@ -11,8 +11,13 @@
 
 mod sets;
 
-use memchr::memmem::Finder;
-pub use sets::{Class, Guard, Needles};
+use serde::{Deserialize, Serialize};
+pub use sets::{Class, Guard, Needles, Prefix, Window};
+
+use crate::Width;
+pub use crate::charset::{CharSet, MAX_CODE_POINT};
+use crate::charset::{LINE_TERMINATORS, WORD};
+use crate::unicode::close_over_case;
 
 /// The value of a capture register whose group took no part in the match.
 pub const UNSET: u32 = u32::MAX;
@@ -27,7 +32,7 @@ pub type ClassId = u32;
 pub type GuardId = u32;
 pub type Register = u32;
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Program {
     pub code: Vec<Instruction>,
     pub classes: Vec<Class>,
@@ -35,7 +40,7 @@ pub struct Program {
     /// The text of every [`Instruction::Literal`].
     pub literals: Vec<u16>,
     /// The targets of each [`Instruction::Switch`], by [symbol](Guard::SYMBOLS).
-    pub switches: Vec<[Label; Guard::SYMBOLS]>,
+    pub switches: Vec<Label>,
     /// The number of captures, counting the whole match.
     pub capture_count: u32,
     pub register_count: u32,
@@ -44,8 +49,30 @@ pub struct Program {
     pub search: Search,
 }
 
+impl Program {
+    /// The labels that the instruction at `label` names. Some may be given more than once.
+    pub fn targets(&self, label: Label) -> impl Iterator<Item = Label> {
+        let (named, table) = match self.code[label as usize] {
+            Instruction::Jump(target) | Instruction::BeginNegativeLook { exit: target, .. } => {
+                ([Some(target), None], &[][..])
+            }
+            Instruction::Fork { first, second, .. } | Instruction::Loop { body: first, exit: second, .. } => {
+                ([Some(first), Some(second)], &[][..])
+            }
+            Instruction::Switch { table } => ([None; 2], self.switch(table)),
+            _ => ([None; 2], &[][..]),
+        };
+        named.into_iter().flatten().chain(table.iter().copied())
+    }
+
+    /// The target of an [`Instruction::Switch`] for each symbol.
+    pub fn switch(&self, table: u32) -> &[Label] {
+        &self.switches[table as usize..][..Guard::SYMBOLS]
+    }
+}
+
 /// Where attempts are worth making. All of it may be ignored without changing any result.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Search {
     pub anchor: Anchor,
     /// What may come next where a match begins.
@@ -53,7 +80,7 @@ pub struct Search {
     /// The Latin-1 members of `first`, if a vectorised search for them is the best way to scan.
     pub needles: Needles,
     /// Finds, in Latin-1 text, the literal with which every match begins.
-    pub prefix: Option<Box<Finder<'static>>>,
+    pub prefix: Option<Prefix>,
     pub window: Option<Box<Window>>,
     /// The fewest code units in a match.
     pub min_length: u32,
@@ -63,17 +90,8 @@ pub struct Search {
     pub skip_run: Option<ClassId>,
 }
 
-/// Which code units a match can have at each of its first few offsets.
-#[derive(Debug)]
-pub struct Window {
-    /// From 2 to 8, and no more than the length of any match.
-    pub length: u32,
-    /// For each [symbol](Guard::SYMBOLS), bit `n` says whether it can be at offset `n`.
-    pub offsets: [u8; Guard::SYMBOLS],
-}
-
 /// Where a match can begin.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Anchor {
     Anywhere,
     LineStart,
@@ -81,7 +99,7 @@ pub enum Anchor {
 }
 
 /// The rule by which the `i` flag makes characters equal.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Folding {
     /// Without `u` or `v`: upper-casing that keeps the length and does not lead into ASCII.
     Legacy,
@@ -89,7 +107,7 @@ pub enum Folding {
     Unicode,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Assertion {
     TextStart,
     TextEnd,
@@ -102,15 +120,34 @@ pub enum Assertion {
     },
 }
 
+impl Assertion {
+    /// The characters that it looks for beside the position.
+    pub fn characters(self) -> CharSet {
+        match self {
+            Self::TextStart | Self::TextEnd => CharSet::default(),
+            Self::LineStart | Self::LineEnd => CharSet::of(LINE_TERMINATORS),
+            Self::WordBoundary { folded: false, .. } => CharSet::of(WORD),
+            Self::WordBoundary { folded: true, .. } => close_over_case(CharSet::of(WORD), Folding::Unicode),
+        }
+    }
+}
+
 /// For which text a greedy [`Instruction::Span`] can gain by giving characters back.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum GiveBack {
     Never,
     Utf16Only,
     Always,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+impl GiveBack {
+    #[inline(always)]
+    pub fn applies_to(self, width: Width) -> bool {
+        self == Self::Always || (self == Self::Utf16Only && width == Width::Utf16)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Instruction {
     /// Consumes this code unit, or fails.
     Unit(u16),
@@ -162,7 +199,7 @@ pub enum Instruction {
         second: Label,
         second_guard: GuardId,
     },
-    /// Continues at the label that `switches[table]` gives for what comes next.
+    /// Continues at the label that `switches[table..]` gives for what comes next.
     Switch {
         table: u32,
     },

@@ -2,10 +2,13 @@
 
 use std::ops::{BitAnd, BitOr, Sub};
 
-use crate::charset::CharSet;
+use memchr::memmem::Finder;
+use serde::{Deserialize, Serialize};
+
+use crate::charset::{CharSet, MAX_CODE_POINT, Ranges};
 
 /// What may come next in the text: exact for Latin-1 and for the end, with one bit for all wider units.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Guard([u64; 5]);
 
 impl Guard {
@@ -18,13 +21,17 @@ impl Guard {
 
     pub const NOTHING: Self = Self([0; 5]);
     pub const ANYTHING: Self = Self([!0, !0, !0, !0, 0b11]);
-    pub(crate) const WIDE: Self = Self([0, 0, 0, 0, 0b01]);
+    pub const WIDE: Self = Self([0, 0, 0, 0, 0b01]);
     pub(crate) const END: Self = Self([0, 0, 0, 0, 0b10]);
 
     pub(crate) fn of(ranges: &[(u32, u32)]) -> Self {
         let mut words = [0; 5];
         for &(low, high) in ranges {
             let (low, high) = (low.min(256), high.min(256));
+            if low / 64 == high / 64 && high < 256 {
+                words[low as usize / 64] |= (!0 << (low % 64)) & (!0 >> (63 - high % 64));
+                continue;
+            }
             for word in low / 64..=high / 64 {
                 let (from, to) = (low.max(word * 64) % 64, high.min(word * 64 + 63) % 64);
                 words[word as usize] |= (!0 << from) & (!0 >> (63 - to));
@@ -56,16 +63,23 @@ impl Guard {
         self - Self::WIDE - Self::END
     }
 
-    /// The admitted Latin-1 characters.
-    pub(crate) fn to_set(self) -> CharSet {
-        let mut ranges = crate::charset::Ranges::new();
-        for character in self.latin1_only().symbols().map(|symbol| symbol as u32) {
-            match ranges.last_mut() {
-                Some((_, high)) if *high + 1 == character => *high = character,
-                _ => ranges.push((character, character)),
-            }
-        }
-        CharSet::new(ranges)
+    /// The characters that it admits.
+    pub fn members(self) -> CharSet {
+        // A bit for each symbol that differs from the one before it.
+        let [a, b, c, d, last] = self.0;
+        let words = [0, a, b, c, d, last];
+        let edges = Self(std::array::from_fn(|at| words[at + 1] ^ (words[at + 1] << 1 | words[at] >> 63)));
+        let mut edges = edges.symbols().map(|symbol| symbol as u32).take_while(|&symbol| symbol <= 0x100);
+        let ranges =
+            std::iter::from_fn(|| Some((edges.next()?, edges.next().map_or(MAX_CODE_POINT, |end| end - 1))));
+        CharSet::new(ranges.collect())
+    }
+
+    fn admitting(is_admitted: impl Fn(usize) -> bool) -> Self {
+        let mut words = [0; 5];
+        (0..Self::SYMBOLS)
+            .for_each(|symbol| words[symbol / 64] |= u64::from(is_admitted(symbol)) << (symbol % 64));
+        Self(words)
     }
 
     fn combine(self, other: Self, operation: impl Fn(u64, u64) -> u64) -> Self {
@@ -98,7 +112,7 @@ impl Sub for Guard {
 }
 
 /// A set of bytes, spelled out if it is small enough for a vectorised search.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Needles {
     None,
     One(u8),
@@ -121,7 +135,8 @@ impl Needles {
 }
 
 /// An exact set of characters.
-#[derive(Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(from = "(CharSet, bool)", into = "(CharSet, bool)")]
 pub struct Class {
     pub latin1: [bool; 256],
     /// The Latin-1 characters that are not members.
@@ -140,13 +155,20 @@ impl Class {
             latin1[low as usize..=high.min(0xFF) as usize].fill(true);
         }
         let wide = &ranges[ranges.partition_point(|&(_, high)| high <= 0xFF)..];
+        let from_surrogates = &wide[wide.partition_point(|&(_, high)| high < 0xD800)..];
         Self {
             latin1,
             stops: Needles::of(Guard::ANYTHING - Guard::of(ranges)),
             wide: wide.iter().map(|&(low, high)| (low.max(0x100), high)).collect(),
             decodes_pairs: unicode
-                && wide.iter().any(|&(low, high)| high > 0xFFFF || (low <= 0xDFFF && high >= 0xD800)),
+                && (from_surrogates.first().is_some_and(|&(low, _)| low <= 0xDFFF)
+                    || wide.last().is_some_and(|&(_, high)| high > 0xFFFF)),
         }
+    }
+
+    pub fn members(&self) -> CharSet {
+        let latin1 = Guard::admitting(|symbol| self.latin1.get(symbol) == Some(&true)).members();
+        CharSet::new(Ranges::from_iter(latin1.ranges().iter().chain(&self.wide).copied()))
     }
 
     #[inline(always)]
@@ -160,5 +182,64 @@ impl Class {
     fn contains_wide(&self, character: u32) -> bool {
         let index = self.wide.partition_point(|&(_, high)| high < character);
         self.wide.get(index).is_some_and(|&(low, _)| low <= character)
+    }
+}
+
+impl From<(CharSet, bool)> for Class {
+    fn from((members, decodes_pairs): (CharSet, bool)) -> Self {
+        Self::new(&members, decodes_pairs)
+    }
+}
+
+impl From<Class> for (CharSet, bool) {
+    fn from(class: Class) -> Self {
+        (class.members(), class.decodes_pairs)
+    }
+}
+
+/// Which code units a match can have at each of its first few offsets.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(from = "Vec<Guard>", into = "Vec<Guard>")]
+pub struct Window {
+    /// From 2 to 8, and no more than the length of any match.
+    pub length: u32,
+    /// For each [symbol](Guard::SYMBOLS), bit `n` says whether it can be at offset `n`.
+    pub offsets: [u8; Guard::SYMBOLS],
+}
+
+impl From<Vec<Guard>> for Window {
+    fn from(units: Vec<Guard>) -> Self {
+        let mut offsets = [0; Guard::SYMBOLS];
+        for (offset, units) in units.iter().enumerate() {
+            for &(low, high) in units.members().ranges() {
+                let symbols = low as usize..=(high as usize).min(Guard::WIDE_SYMBOL);
+                offsets[symbols].iter_mut().for_each(|bits| *bits |= 1 << offset);
+            }
+        }
+        Self { length: units.len() as u32, offsets }
+    }
+}
+
+impl From<Window> for Vec<Guard> {
+    fn from(window: Window) -> Self {
+        let units = |offset| Guard::admitting(|symbol| window.offsets[symbol] >> offset & 1 != 0);
+        (0..window.length).map(units).collect()
+    }
+}
+
+/// Finds a literal in Latin-1 text.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(from = "Vec<u8>", into = "Vec<u8>")]
+pub struct Prefix(pub Box<Finder<'static>>);
+
+impl From<Vec<u8>> for Prefix {
+    fn from(bytes: Vec<u8>) -> Self {
+        Self(Box::new(Finder::new(&bytes).into_owned()))
+    }
+}
+
+impl From<Prefix> for Vec<u8> {
+    fn from(prefix: Prefix) -> Self {
+        prefix.0.needle().into()
     }
 }

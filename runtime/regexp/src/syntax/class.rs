@@ -12,6 +12,7 @@ use oxc_regular_expression::ast::{
 use super::lower::{Lowering, Sequence};
 use crate::charset::{CharSet, DIGITS, Ranges, WHITE_SPACE, WORD};
 use crate::node::{Kind, Node};
+use crate::program::Folding;
 use crate::{Flags, SyntaxError, unicode};
 
 /// What a string costs of the expansion budget, beside its characters: it becomes a node.
@@ -29,6 +30,10 @@ impl From<CharSet> for ClassSet {
     fn from(characters: CharSet) -> Self {
         Self { characters, strings: BTreeSet::new() }
     }
+}
+
+pub fn unknown_property() -> SyntaxError {
+    SyntaxError::malformed("Invalid unicode property name and/or value")
 }
 
 impl Lowering<'_> {
@@ -75,28 +80,38 @@ impl Lowering<'_> {
                 )?,
             };
             closed.extend_from_slice(set.characters.ranges());
-            strings.extend(set.strings);
+            if !set.strings.is_empty() {
+                strings.extend(set.strings);
+            }
         }
-        closed.extend_from_slice(self.close(CharSet::new(spelled)).ranges());
-        self.spend(closed.len())?;
-        Ok(ClassSet { characters: CharSet::new(closed), strings })
+        let mut characters = self.close(CharSet::new(spelled));
+        self.spend(closed.len() + characters.ranges().len())?;
+        if !closed.is_empty() {
+            closed.extend_from_slice(characters.ranges());
+            characters = CharSet::new(closed);
+        }
+        Ok(ClassSet { characters, strings })
     }
 
     pub fn class_escape(&self, escape: Escape) -> CharSet {
         let set = match escape {
-            Escape::D | Escape::NegativeD => CharSet::of(DIGITS),
-            Escape::S | Escape::NegativeS => CharSet::of(WHITE_SPACE),
-            Escape::W | Escape::NegativeW => self.close(CharSet::of(WORD)),
+            Escape::D | Escape::NegativeD => CharSet::of_ordered(DIGITS),
+            Escape::S | Escape::NegativeS => CharSet::of_ordered(WHITE_SPACE),
+            Escape::W | Escape::NegativeW if self.folding() == Some(Folding::Unicode) => {
+                self.close(CharSet::of_ordered(WORD))
+            }
+            Escape::W | Escape::NegativeW => CharSet::of_ordered(WORD),
         };
         if matches!(escape, Escape::D | Escape::S | Escape::W) { set } else { set.complement() }
     }
 
     pub fn property(&mut self, escape: &ast::UnicodePropertyEscape) -> Result<ClassSet, SyntaxError> {
-        let unknown = || SyntaxError::malformed("Invalid unicode property name and/or value");
         if escape.strings {
-            return self.strings(unicode::property_of_strings(&escape.name).ok_or_else(unknown)?.into_iter());
+            return self.strings(
+                unicode::property_of_strings(&escape.name).ok_or_else(unknown_property)?.into_iter(),
+            );
         }
-        let set = unicode::property(&escape.name, escape.value.as_deref()).ok_or_else(unknown)?;
+        let set = unicode::property(&escape.name, escape.value.as_deref()).ok_or_else(unknown_property)?;
         self.spend(set.ranges().len())?;
         // `u` complements before it folds, and `v` after.
         Ok(ClassSet::from(match (escape.negative, self.flags.contains(Flags::UNICODE_SETS)) {

@@ -28,13 +28,19 @@ pub struct Lowering<'a> {
 pub struct Sequence {
     items: Vec<Node>,
     literal: Units,
+    /// How many terms are yet to come. Nodes are large, so room is made for them all at once.
+    expected: usize,
 }
 
 impl Sequence {
+    #[inline(always)]
     fn push(&mut self, node: Node) {
         match node.kind {
             Kind::Literal(units) => self.literal.extend_from_slice(&units),
             _ => {
+                if self.items.is_empty() {
+                    self.items.reserve_exact(self.expected.min(64) + 1);
+                }
                 self.end_literal();
                 self.items.push(node);
             }
@@ -70,7 +76,8 @@ impl Lowering<'_> {
 
     fn terms(&mut self, terms: &[Term]) -> Result<Node, SyntaxError> {
         let mut sequence = Sequence::default();
-        for term in terms {
+        for (index, term) in terms.iter().enumerate() {
+            sequence.expected = terms.len() - index;
             match term {
                 Term::Character(character) => self.push_character(&mut sequence, character.value),
                 _ if terms.len() == 1 => return self.term(term),
@@ -81,13 +88,11 @@ impl Lowering<'_> {
     }
 
     pub fn push_character(&self, sequence: &mut Sequence, code: u32) {
-        if let Some(folding) = self.folding() {
-            let set = unicode::close_over_case(CharSet::single(code), folding);
-            if set != CharSet::single(code) {
-                return sequence.push(Node::new(Kind::Set(set)));
-            }
+        if let Some(cases) = self.folding().and_then(|folding| unicode::cases_of(code, folding)) {
+            return sequence.push(Node::new(Kind::Set(cases)));
         }
         match char::from_u32(code) {
+            Some(_) if code <= 0xFFFF => sequence.literal.push(code as u16),
             Some(character) => sequence.literal.extend(character.encode_utf16(&mut [0; 2]).iter().copied()),
             // As a code unit it would match half of a pair.
             None if self.flags.is_unicode() => sequence.push(Node::new(Kind::Set(CharSet::single(code)))),
@@ -99,7 +104,7 @@ impl Lowering<'_> {
         let kind = match term {
             Term::Character(_) => return self.terms(std::slice::from_ref(term)),
             Term::Dot(_) if self.flags.contains(Flags::DOT_ALL) => Kind::Set(CharSet::everything()),
-            Term::Dot(_) => Kind::Set(CharSet::of(LINE_TERMINATORS).complement()),
+            Term::Dot(_) => Kind::Set(CharSet::of_ordered(LINE_TERMINATORS).complement()),
             Term::CharacterClassEscape(escape) => Kind::Set(self.class_escape(escape.kind)),
             Term::UnicodePropertyEscape(escape) => {
                 return self.property(escape).map(|set| self.class_node(set));

@@ -8,10 +8,13 @@ mod survey;
 use std::cell::RefCell;
 
 use oxc_allocator::Allocator;
-use oxc_regular_expression::{LiteralParser, Options};
+use oxc_regular_expression::visit::Visit;
+use oxc_regular_expression::{LiteralParser, Options, ast};
+use survey::Groups;
 
 use crate::node::Node;
-use crate::{Flags, GroupName, MAX_PATTERN_LENGTH, SyntaxError};
+use crate::unicode::Property;
+use crate::{Flags, GroupName, SyntaxError};
 
 /// The most memory that the arena keeps for the next pattern.
 const RETAINED_ARENA_BYTES: usize = 1 << 18;
@@ -27,18 +30,49 @@ pub struct Parsed {
 }
 
 pub fn parse(pattern: &[u16], flags: Flags) -> Result<Parsed, SyntaxError> {
-    if pattern.len() > MAX_PATTERN_LENGTH {
-        return Err(SyntaxError::TooLarge);
+    let groups = survey::survey(pattern, flags)?;
+    let root = with_tree(pattern, flags, &groups, |tree| lower::lower(tree, flags, &groups))?;
+    Ok(Parsed { root, capture_count: groups.count + 1, names: groups.names })
+}
+
+pub fn check(pattern: &[u16], flags: Flags) -> Result<(), SyntaxError> {
+    /// The parser accepts a few properties that ECMAScript leaves out.
+    struct Properties {
+        are_known: bool,
+    }
+    impl<'a> Visit<'a> for Properties {
+        fn visit_unicode_property_escape(&mut self, escape: &ast::UnicodePropertyEscape<'a>) {
+            self.are_known &=
+                escape.strings || Property::named(&escape.name, escape.value.as_deref()).is_some();
+        }
     }
     let groups = survey::survey(pattern, flags)?;
-    let text = respell::respell(pattern, flags, &groups)?;
+    if groups.is_plain {
+        return Ok(());
+    }
+    with_tree(pattern, flags, &groups, |tree| {
+        let mut properties = Properties { are_known: true };
+        if flags.is_unicode() {
+            properties.visit_pattern(tree);
+        }
+        properties.are_known.then_some(()).ok_or_else(class::unknown_property)
+    })
+}
+
+fn with_tree<T>(
+    pattern: &[u16],
+    flags: Flags,
+    groups: &Groups,
+    read: impl FnOnce(&ast::Pattern) -> Result<T, SyntaxError>,
+) -> Result<T, SyntaxError> {
+    let text = respell::respell(pattern, flags, groups)?;
     let mode = match flags.is_unicode() {
         true => Some(if flags.contains(Flags::UNICODE) { "u" } else { "v" }),
         false => None,
     };
-    let root = ARENA.with_borrow_mut(|arena| {
-        let root = match LiteralParser::new(arena, &text, mode, Options::default()).parse() {
-            Ok(tree) => lower::lower(&tree, flags, &groups),
+    ARENA.with_borrow_mut(|arena| {
+        let result = match LiteralParser::new(arena, &text, mode, Options::default()).parse() {
+            Ok(tree) => read(&tree),
             Err(error) => {
                 Err(SyntaxError::malformed(error.message.trim_start_matches("Invalid regular expression: ")))
             }
@@ -48,9 +82,8 @@ pub fn parse(pattern: &[u16], flags: Flags) -> Result<Parsed, SyntaxError> {
         } else {
             arena.reset();
         }
-        root
-    })?;
-    Ok(Parsed { root, capture_count: groups.count + 1, names: groups.names })
+        result
+    })
 }
 
 /// A reading position in a pattern.
@@ -60,6 +93,19 @@ struct Cursor<'a>(&'a [u16]);
 impl Cursor<'_> {
     fn next(&mut self) -> Option<u16> {
         self.0.split_off_first().copied()
+    }
+
+    /// Consumes up to a bracket, backslash, bar or quantifier, and gives that.
+    fn next_special(&mut self) -> Option<u8> {
+        const SPECIAL: u128 = {
+            let (mut bits, mut rest) = (0, br"()[]{}\|*+?".as_slice());
+            while let [byte, others @ ..] = rest {
+                (bits, rest) = (bits | 1 << *byte, others);
+            }
+            bits
+        };
+        self.0 = &self.0[self.0.iter().position(|&unit| unit < 0x80 && SPECIAL >> unit & 1 != 0)?..];
+        self.next().map(|unit| unit as u8)
     }
 
     fn peek_ascii(&self) -> Option<u8> {

@@ -34,12 +34,17 @@ pub fn respell(pattern: &[u16], flags: Flags, groups: &Groups) -> Result<String,
 
 impl Respeller<'_> {
     /// Copies one character. Returns it if it is ASCII, and zero if it is anything else.
+    #[inline(always)]
     fn copy_character(&mut self) -> Option<u8> {
         if let Some(byte) = self.cursor.peek_ascii() {
             self.cursor.next();
             self.text.push(byte.into());
             return Some(byte);
         }
+        self.copy_other_character()
+    }
+
+    fn copy_other_character(&mut self) -> Option<u8> {
         let code = crate::unicode::characters(self.cursor.0, self.unicode).next()?;
         self.cursor.0 = &self.cursor.0[1 + usize::from(code > 0xFFFF)..];
         match char::from_u32(code) {

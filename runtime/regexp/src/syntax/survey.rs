@@ -5,13 +5,15 @@ use std::collections::BTreeMap;
 use smallvec::{SmallVec, smallvec};
 
 use super::Cursor;
-use crate::{Flags, GroupName, MAX_GROUPS, MAX_NESTING, SyntaxError};
+use crate::{Flags, GroupName, MAX_GROUPS, MAX_NESTING, MAX_PATTERN_LENGTH, SyntaxError};
 
 #[derive(Default)]
 pub struct Groups {
     /// The number of capturing groups.
     pub count: u32,
     pub names: Vec<GroupName>,
+    /// Whether it has only plain characters, anchors, alternatives and balanced groups, as a list of words does.
+    pub is_plain: bool,
     name_indices: BTreeMap<String, usize>,
 }
 
@@ -43,21 +45,25 @@ impl Groups {
 }
 
 pub fn survey(pattern: &[u16], flags: Flags) -> Result<Groups, SyntaxError> {
-    let mut groups = Groups::default();
+    if pattern.len() > MAX_PATTERN_LENGTH {
+        return Err(SyntaxError::TooLarge);
+    }
+    let mut groups = Groups { is_plain: true, ..Groups::default() };
     let mut levels: SmallVec<[Level; 16]> = smallvec![Level { at_start: 0, at_last_bar: 0 }];
     let mut class_depth = 0;
     let mut cursor = Cursor(pattern);
-    while let Some(unit) = cursor.next() {
-        match u8::try_from(unit).unwrap_or(0) {
+    while let Some(byte) = cursor.next_special() {
+        groups.is_plain &= matches!(byte, b'(' | b'|') || (byte == b')' && levels.len() > 1);
+        match byte {
             b'\\' => _ = cursor.next(),
             b'[' if class_depth == 0 || flags.contains(Flags::UNICODE_SETS) => class_depth += 1,
             b']' if class_depth > 0 => class_depth -= 1,
             _ if class_depth > 0 => {}
             b'(' => {
                 if cursor.eat_name_opening() {
-                    groups.count += 1;
+                    (groups.count, groups.is_plain) = (groups.count + 1, false);
                     groups.add_name(cursor.group_name()?, &levels)?;
-                } else if !cursor.eat("?") {
+                } else if !cursor.eat("?:") && cursor.peek_ascii() != Some(b'?') {
                     groups.count += 1;
                 }
                 if groups.count as usize > MAX_GROUPS {
@@ -77,5 +83,6 @@ pub fn survey(pattern: &[u16], flags: Flags) -> Result<Groups, SyntaxError> {
             return Err(SyntaxError::TooDeep);
         }
     }
+    groups.is_plain &= levels.len() == 1;
     Ok(groups)
 }

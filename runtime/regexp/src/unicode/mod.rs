@@ -4,9 +4,9 @@ mod case;
 mod emoji;
 mod property;
 
-pub use case::{close_over_case, equal_ignoring_case, simple_fold};
+pub use case::{cases_of, close_over_case, equal_ignoring_case, simple_fold};
 pub use emoji::property_of_strings;
-pub use property::property;
+pub use property::{Property, property};
 
 /// The code point that two units form, if they are a surrogate pair.
 #[inline]

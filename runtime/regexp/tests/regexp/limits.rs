@@ -1,6 +1,8 @@
 //! Large patterns, long texts and searches that must be stopped.
 
-use gbc_regexp::{Input, MAX_GROUPS, MAX_NESTING, MAX_PATTERN_LENGTH, MatchError, Scratch, SyntaxError};
+use gbc_regexp::{
+    Input, MAX_GROUPS, MAX_NESTING, MAX_PATTERN_LENGTH, MatchError, Scratch, Stop, SyntaxError,
+};
 
 use crate::compile;
 
@@ -11,7 +13,7 @@ fn search_briefly(pattern: &str, text: &str) -> Result<bool, MatchError> {
         0,
         false,
         &mut Scratch::default(),
-        &|| true,
+        Stop { signal: &1.into(), mask: 1 },
     )
 }
 

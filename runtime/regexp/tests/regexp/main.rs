@@ -2,11 +2,12 @@
 
 mod differential;
 mod limits;
+mod random;
 mod semantics;
 
 use std::ops::Range;
 
-use gbc_regexp::{Input, Regex, Scratch, SyntaxError};
+use gbc_regexp::{Input, Regex, Scratch, Stop, SyntaxError};
 
 type Captures = Vec<Option<Range<usize>>>;
 
@@ -15,14 +16,19 @@ fn utf16(text: &str) -> Vec<u16> {
 }
 
 fn compile(pattern: &str, flags: &str) -> Result<Regex, SyntaxError> {
-    Regex::new(&utf16(pattern), flags.parse()?)
+    let (pattern, flags) = (utf16(pattern), flags.parse()?);
+    let compiled = Regex::new(&pattern, flags);
+    if !matches!(compiled, Err(SyntaxError::TooLarge)) {
+        assert_eq!(Regex::check(&pattern, flags).as_ref().err(), compiled.as_ref().err());
+    }
+    compiled
 }
 
 /// Searches `text` as UTF-16, and checks that Latin-1 gives the same answer if the text fits.
 fn search(regex: &Regex, text: &[u16], start: usize, sticky: bool) -> Option<Captures> {
     let mut scratch = Scratch::default();
     let mut run = |input| {
-        let found = regex.find(input, start, sticky, &mut scratch, &|| false).unwrap();
+        let found = regex.find(input, start, sticky, &mut scratch, Stop::never()).unwrap();
         found.then(|| (0..regex.capture_count()).map(|index| scratch.capture(index)).collect::<Captures>())
     };
     let narrow: Option<Vec<u8>> = text.iter().map(|&unit| u8::try_from(unit).ok()).collect();
