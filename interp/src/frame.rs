@@ -207,7 +207,9 @@ pub fn take_over(
         unsafe { cursor.set_arguments(arguments.as_ptr(), arguments.len()) };
     }
     let outcome = if inner.is_empty() { outcome } else { Some(take_over(vm, inner, outcome, false)) };
-    match outcome {
+    let finish =
+        |walk| outcome.transpose().and_then(|result| (vm.hooks.library.finish_walk)(vm, walk, result));
+    match frame.walk.map(finish).or(outcome) {
         Some(Ok(value)) => cursor = cursor.complete(vm, value, frame.result),
         Some(Err(thrown)) => cursor = cursor.unwind(vm, thrown)?,
         None => {}

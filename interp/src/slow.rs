@@ -249,7 +249,11 @@ pub fn other(vm: &Vm, at: Cursor) -> Completion<Cursor> {
             if op.quiet.0 { iteration.close_quietly(vm) } else { iteration.close(vm) }?;
             at.next(op)
         }
-        Op::ForInOpen(op) => result!(op, ops::Enumerator::open(vm, at.read(op.object))?),
+        Op::ForInOpen(op) => {
+            let enumerator = ops::Enumerator::open(vm, at.read(op.object))?;
+            at.pc.record(if enumerator.is_plain() { Seen::INT } else { Seen::REFERENCE });
+            result!(op, enumerator)
+        }
         Op::ForInNext(op) => at.enumerated(op, ops::Enumerator::step(vm, at.read(op.enumerator))?),
         Op::NewCoroutine(op) => result!(op, vm.new_coroutine(at.closure())?),
         _ => unreachable!("the dispatch loop has the other instructions"),

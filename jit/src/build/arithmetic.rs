@@ -311,7 +311,9 @@ impl Builder<'_> {
     }
 
     fn guard_interned(&mut self, value: Node) {
-        if self.known(value).and_then(Value::as_string).is_some_and(JsString::is_interned) {
+        if self.known(value).and_then(Value::as_string).is_some_and(JsString::is_interned)
+            || self.enumerations.has_key(value)
+        {
             return;
         }
         self.guard_type(value, Type::STRING);

@@ -7,6 +7,7 @@ use gbc_core::cache::{CallSite, CallTarget};
 use gbc_core::{Code, Item, Object, Tier, layout};
 
 use super::analysis::Analysis;
+use super::intrinsic::Inline;
 use super::{Builder, Frame, Mode};
 use crate::ir::*;
 use crate::machine::Helper;
@@ -29,7 +30,7 @@ fn size(code: Code) -> usize {
 impl Builder<'_> {
     pub(super) fn is_likely_inlined(&self, callee: Object) -> bool {
         callee.as_closure().map_or_else(
-            || super::intrinsic::of(callee).is_some(),
+            || super::intrinsic::of(callee).is_some_and(|inline| !matches!(inline, Inline::Walk(_))),
             |closure| size(closure.code()) <= MAX_INLINED / 4,
         )
     }
@@ -47,6 +48,14 @@ impl Builder<'_> {
     fn code_of(&mut self, callee: Node) -> Option<Code> {
         let constant = self.known(callee).and_then(|value| self.ask(Question::CodeOf, value)?.cell());
         constant.or_else(|| self.closures.get(&callee).map(|&(code, _)| code))
+    }
+
+    /// Whether an array method that is called this often would inline this callback.
+    pub(super) fn is_worth_a_loop(&mut self, callback: Node, frequency: f32) -> bool {
+        let limit = MAX_INLINED.min(self.budget);
+        let is_worth = frequency >= WARM && self.code_of(callback).is_some_and(|code| size(code) <= limit);
+        self.budget = self.budget.saturating_sub(if is_worth { TINY } else { 0 });
+        is_worth
     }
 
     /// The callee, as a constant if the site has had only one. Otherwise gives the code if that is the same.

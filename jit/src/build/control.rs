@@ -134,16 +134,21 @@ impl Builder<'_> {
             return self.jump(header);
         };
         self.spend();
+        let (open, env) = (&self.frame.open_loops[place], &self.frame.env);
+        let current =
+            |place: Option<u32>| place.map_or(env.scope, |register| env.registers[register as usize]);
+        let inputs: Vec<_> = open.phis.iter().map(|&(place, phi)| (phi, current(place))).collect();
+        self.close_loop(open.block, inputs);
+    }
+
+    /// A back edge, with what it gives to each phi of the header.
+    pub(super) fn close_loop(&mut self, header: Block, inputs: impl IntoIterator<Item = (Node, Node)>) {
+        let Some(from) = self.block else { return };
         let state = self.state_before(ExitKind::Throw);
         self.append(Op::Poll, &[], Rep::None, Type::empty(), Some(state));
-        let (open, env) = (&self.frame.open_loops[place], &self.frame.env);
-        for &(place, phi) in &open.phis {
-            self.out.graph[phi]
-                .args
-                .push(place.map_or(env.scope, |register| env.registers[register as usize]));
-        }
-        self.out.graph[open.block].predecessors.extend(self.block);
-        self.end(End::Jump(open.block));
+        inputs.into_iter().for_each(|(phi, input)| self.out.graph[phi].args.push(input));
+        self.out.graph[header].predecessors.push(from);
+        self.end(End::Jump(header));
     }
 
     /// Jumps when `condition` is `when`, and otherwise goes on.

@@ -7,7 +7,7 @@ use gbc_core::{Elements, ElementsFlags, Kind, Protector, layout};
 use super::{Builder, Mode};
 use crate::ir::*;
 use crate::machine::Helper;
-use crate::question::Question;
+use crate::question::{Known, Question};
 
 /// More kinds of receiver than this are left to the runtime.
 const MAX_KINDS: usize = 3;
@@ -90,42 +90,56 @@ impl Builder<'_> {
         self.barrier(array, value);
     }
 
-    /// Stores in a plain array at or near its end, and gives the new length.
-    pub(super) fn write_growing(&mut self, array: Node, index: Node, value: Node, is_append: bool) -> Node {
+    /// Grows a plain array if `index` is beyond its capacity, after `check`.
+    pub(super) fn make_room(&mut self, array: Node, index: Node, check: impl FnOnce(&mut Self)) {
         let within = self.is_within_capacity(array, index);
-        self.choose(
-            within,
-            |_| array,
-            |this| {
-                this.mark_cold();
-                let (capacity, gap, limit) = (
-                    this.load(Region::Array, Width::I32, array, layout::ELEMENTS_CAPACITY),
-                    this.int(1024),
-                    this.int(Elements::MAX_DENSE as i32),
-                );
-                let near = this.int_op(IntOp::Add, capacity, gap);
-                let bound = this.int_op(IntOp::Min, near, limit);
-                this.guard_ints(Relation::Below, index, bound);
-                this.call_helper(
-                    Helper::grow_elements,
-                    CallKind::RARE.writing(Writes::region(Region::Array)),
-                    &[array, index],
-                    Type::empty(),
-                );
-                array
-            },
-        );
-        self.write_element(array, index, value);
-        let (one, old) = (self.int(1), self.array_length(array));
-        let end = self.int_op(IntOp::Add, index, one);
-        let length = if is_append {
-            end
-        } else {
-            let is_inside = self.compare_ints(Relation::Below, index, old);
-            self.select(is_inside, old, end)
+        let grow = |this: &mut Self| {
+            this.mark_cold();
+            check(this);
+            let kind = CallKind::RARE.writing(Writes::region(Region::Array));
+            this.call_helper(Helper::grow_elements, kind, &[array, index], Type::empty());
+            array
         };
+        self.choose(within, |_| array, grow);
+    }
+
+    /// Exits if storing at `index` would make the array sparse.
+    pub(super) fn guard_near_end(&mut self, array: Node, index: Node) {
+        let capacity = self.load(Region::Array, Width::I32, array, layout::ELEMENTS_CAPACITY);
+        let (gap, limit) = (self.int(1024), self.int(Elements::MAX_DENSE as i32));
+        let near = self.int_op(IntOp::Add, capacity, gap);
+        let bound = self.int_op(IntOp::Min, near, limit);
+        self.guard_ints(Relation::Below, index, bound);
+    }
+
+    /// Appends to an array of this length that has the room, and gives the new length.
+    pub(super) fn write_at_end(&mut self, array: Node, mut length: Node, values: &[Node]) -> Node {
+        for &value in values {
+            self.write_element(array, length, value);
+            let one = self.int(1);
+            length = self.int_op(IntOp::Add, length, one);
+        }
         self.store(Region::Length, Width::I32, array, layout::ELEMENTS_LENGTH, length);
         length
+    }
+
+    /// Stores in a plain array at or near its end.
+    fn write_growing(&mut self, array: Node, index: Node, value: Node) {
+        self.make_room(array, index, |this| this.guard_near_end(array, index));
+        self.write_element(array, index, value);
+        let (one, old) = (self.int(1), self.array_length(array));
+        let (end, is_inside) =
+            (self.int_op(IntOp::Add, index, one), self.compare_ints(Relation::Below, index, old));
+        let length = self.select(is_inside, old, end);
+        self.store(Region::Length, Width::I32, array, layout::ELEMENTS_LENGTH, length);
+    }
+
+    /// The shape settles the prototype, and that the array has no own named property.
+    pub(super) fn guard_ordinary_array(&mut self, value: Node) {
+        self.guard_type(value, Type::CELL);
+        let shape = self.known_shape(Known::ArrayShape);
+        let (actual, expected) = (self.shape_of(value), self.cell_id(shape));
+        self.guard_ints(Relation::Equal, actual, expected);
     }
 
     /// The code unit at an index that is in range.
@@ -278,6 +292,9 @@ impl Builder<'_> {
         if self.mode == Mode::Generic {
             return self.dense_element_or(object, key, generic);
         }
+        if let Some(value) = self.get_enumerated(object, key, generic) {
+            return value;
+        }
         let access = |this: &mut Self, kind, index| match kind {
             Kind::Array | Kind::Arguments if !this.pc().seen().contains(Seen::MISSING) => {
                 this.present_element(object, index)
@@ -375,7 +392,7 @@ impl Builder<'_> {
                 this.write_element(object, index, value);
             } else if this.failures() < 2 && this.protected_by(Protector::Holes) {
                 this.guard_flags_clear(object, ElementsFlags::all());
-                this.write_growing(object, index, value, false);
+                this.write_growing(object, index, value);
             } else {
                 generic(this);
             }

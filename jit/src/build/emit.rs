@@ -123,7 +123,7 @@ impl Builder<'_> {
             None if self.is_entered_within => (Arguments::None, &[][..]),
             None => (Arguments::Incoming, &incoming[..]),
         };
-        values.extend(argument_values);
+        values.extend(argument_values.iter().chain(frame.walk.iter().flatten()));
         values.extend(registers.iter().map(|&register| frame.env.registers[register as usize]));
         let mut result = None;
         frame.analysis.instructions[frame.index as usize].uses(|operand| {
@@ -132,8 +132,8 @@ impl Builder<'_> {
             }
         });
         let position = frame.body.stream.position_of(frame.index);
-        let is_constructing = frame.constructed.is_some();
-        let layout = FrameLayout { has_own_scope, is_constructing, arguments, registers, result };
+        let (is_constructing, is_walking) = (frame.constructed.is_some(), frame.walk.is_some());
+        let layout = FrameLayout { has_own_scope, is_constructing, arguments, is_walking, registers, result };
         let code = self.out.links.number(frame.code.pack());
         self.out.graph.sites.push((Site { code, position, caller }, layout));
         (self.out.graph.sites.len() as u32 - 1, values)

@@ -265,7 +265,7 @@ impl Builder<'_> {
                 self.iter_close(self.register(iterator.0), self.register(next.0), *quiet)
             }
             ForInOpen { dst, object } => {
-                set!(dst = generic(Helper::for_in_open, &[self.register(object.0)], Type::OTHER_OBJECT))
+                set!(dst = for_in_open(self.register(object.0)))
             }
             ForInNext { dst, enumerator, done } => {
                 self.for_in_next(*dst, self.register(enumerator.0), done.0)
@@ -292,7 +292,7 @@ impl Builder<'_> {
         }
     }
 
-    fn expect(&mut self, condition: Node, when: bool) -> Node {
+    pub(super) fn expect(&mut self, condition: Node, when: bool) -> Node {
         if when { condition } else { self.test(Op::Not, &[condition]) }
     }
 

@@ -1,12 +1,15 @@
 //! Built-in functions whose common case is inline code.
 
 use gbc_core::code::Receivers;
+use gbc_core::ops::WalkKind;
 use gbc_core::{ElementsFlags, Intrinsic, Object, Protector, Value, layout};
 
 use super::Builder;
 use crate::ir::*;
 use crate::machine::Helper;
 use crate::question::Known;
+
+const MAX_PUSHED: usize = 6;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Inline {
@@ -28,6 +31,7 @@ pub(super) enum Inline {
     Call,
     Apply,
     HasOwn,
+    Walk(WalkKind),
 }
 
 pub(super) fn of(function: Object) -> Option<Inline> {
@@ -50,6 +54,14 @@ pub(super) fn of(function: Object) -> Option<Inline> {
         (Intrinsic::String, "fromCharCode") => Inline::FromCharCode,
         (Intrinsic::ArrayPrototype, "push") => Inline::Push,
         (Intrinsic::ArrayPrototype, "pop") => Inline::Pop,
+        (Intrinsic::ArrayPrototype, "forEach") => Inline::Walk(WalkKind::ForEach),
+        (Intrinsic::ArrayPrototype, "every") => Inline::Walk(WalkKind::Every),
+        (Intrinsic::ArrayPrototype, "some") => Inline::Walk(WalkKind::Some),
+        (Intrinsic::ArrayPrototype, "find") => Inline::Walk(WalkKind::Find),
+        (Intrinsic::ArrayPrototype, "findIndex") => Inline::Walk(WalkKind::FindIndex),
+        (Intrinsic::ArrayPrototype, "map") => Inline::Walk(WalkKind::Map),
+        (Intrinsic::ArrayPrototype, "filter") => Inline::Walk(WalkKind::Filter),
+        (Intrinsic::ArrayPrototype, "reduce") => Inline::Walk(WalkKind::Reduce),
         (Intrinsic::Array, "isArray") => Inline::IsArray,
         (Intrinsic::TypedArrayPrototype, "length") => Inline::TypedLength,
         (Intrinsic::FunctionPrototype, "call") => Inline::Call,
@@ -121,15 +133,20 @@ impl Builder<'_> {
                 let unit = self.int_op(IntOp::And, unit, mask);
                 self.unit_string(unit)
             }
-            (Inline::Push, &[value]) if self.protected_by(Protector::Holes) => {
-                let length = self.plain_array_length(this);
-                self.write_growing(this, length, value, true)
+            (Inline::Push, _)
+                if (1..=MAX_PUSHED).contains(&args.len()) && self.protected_by(Protector::Holes) =>
+            {
+                self.push(this, args)
             }
+            (Inline::Walk(kind), _) if is_optimistic => self.walk(kind, this, args, frequency)?,
             (Inline::Pop, []) if self.protected_by(Protector::Holes) => self.pop(this),
             (Inline::Apply, &[receiver, list]) => {
                 let args = self.unpack_list(list)?;
                 self.guard_type(this, Type::CALLABLE);
                 self.call(this, receiver, &args, frequency)
+            }
+            (Inline::HasOwn, &[key]) if is_optimistic && self.guard_enumerated(this, key) => {
+                self.constant(true)
             }
             (Inline::HasOwn, &[key]) if is_optimistic => {
                 let has = self.call_helper(
@@ -192,6 +209,17 @@ impl Builder<'_> {
         self.guard_type(array, Type::ARRAY);
         self.guard_flags_clear(array, ElementsFlags::all());
         self.array_length(array)
+    }
+
+    fn push(&mut self, array: Node, values: &[Node]) -> Node {
+        let (length, extra) = (self.plain_array_length(array), self.int(values.len() as i32 - 1));
+        let last = if values.len() == 1 { length } else { self.checked(IntOp::Add, length, extra) };
+        if values.len() > 1 {
+            // A length above 2^31 must not wrap round to an index that is in range.
+            self.unsigned(length, false);
+        }
+        self.make_room(array, last, |this| this.guard_near_end(array, last));
+        self.write_at_end(array, length, values)
     }
 
     fn pop(&mut self, array: Node) -> Node {

@@ -7,7 +7,6 @@ use gbc_core::{CoroutineState, Protector, layout};
 use super::Builder;
 use crate::ir::*;
 use crate::machine::Helper;
-use crate::question::Known;
 
 impl Builder<'_> {
     fn second_result(&mut self) -> Node {
@@ -20,11 +19,7 @@ impl Builder<'_> {
         self.exit_if_unreached(!seen.is_empty());
         let (first, second) =
             if seen == Seen::INT && self.failures() == 0 && self.protected_by(Protector::ArrayIteration) {
-                // The shape settles the prototype, and that there is no own iterator.
-                self.guard_type(iterable, Type::CELL);
-                let shape = self.known_shape(Known::ArrayShape);
-                let (actual, expected) = (self.shape_of(iterable), self.cell_id(shape));
-                self.guard_ints(Relation::Equal, actual, expected);
+                self.guard_ordinary_array(iterable);
                 (iterable, self.int(0))
             } else {
                 (self.generic(Helper::iter_open, &[iterable], Type::OBJECT), self.second_result())
@@ -34,7 +29,7 @@ impl Builder<'_> {
     }
 
     /// Where `is_done` holds, clears these registers and jumps.
-    fn finish_if(&mut self, is_done: Node, cleared: &[u32], target: u32) {
+    pub(super) fn finish_if(&mut self, is_done: Node, cleared: &[u32], target: u32) {
         let (before, undefined) = (self.frame.env.clone(), self.undefined());
         cleared.iter().for_each(|&register| self.set(Out(register), undefined));
         self.jump_if(is_done, true, target);
@@ -79,13 +74,6 @@ impl Builder<'_> {
             this.generic(Helper::iter_close, &[iterator, next, quiet], Type::ANY);
             iterator
         });
-    }
-
-    pub(super) fn for_in_next(&mut self, dst: Out, enumerator: Node, done: u32) {
-        let key = self.generic(Helper::for_in_next, &[enumerator], Type::STRING | Type::HOLE);
-        let is_done = self.is(key, Type::HOLE);
-        self.finish_if(is_done, &[dst.0], done);
-        self.set(dst, key);
     }
 
     /// Saves the frame and returns. The code after the instruction is compiled when it is resumed often.

@@ -8,12 +8,14 @@ mod control;
 mod create;
 mod element;
 mod emit;
+mod enumerate;
 mod instruction;
 mod intrinsic;
 mod iterate;
 mod link;
 mod property;
 mod variable;
+mod walk;
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -91,6 +93,8 @@ struct Frame {
     returns: Option<Join<Node>>,
     /// The state before the current instruction, once something has needed it.
     checkpoint: Option<State>,
+    /// The fields of the [`ops::Walk`] that the current instruction is in the middle of.
+    walk: Option<[Node; ops::Walk::FIELDS]>,
 }
 
 struct Builder<'a> {
@@ -114,6 +118,7 @@ struct Builder<'a> {
     likely_lists: FxHashMap<Node, (u32, Shape)>,
     /// The parent of each scope that the graph makes.
     scope_parents: FxHashMap<Node, Node>,
+    enumerations: enumerate::Enumerations,
     /// How often the root's code has been thrown away. It speculates less each time.
     setbacks: u8,
     is_entered_within: bool,
@@ -154,6 +159,7 @@ pub fn build(
         likely_shapes: FxHashMap::default(),
         likely_lists: FxHashMap::default(),
         scope_parents: FxHashMap::default(),
+        enumerations: enumerate::Enumerations::default(),
         setbacks: if mode == Mode::Generic { 3 } else { body.invalidations.get() },
         is_entered_within: start.is_some(),
         is_in_diamond: false,
@@ -189,6 +195,7 @@ impl Frame {
             open_loops: Vec::new(),
             returns: None,
             checkpoint: None,
+            walk: None,
         }
     }
 }

@@ -38,12 +38,14 @@ pub struct Site {
 }
 
 /// Says what the values of one frame are. In order: the closure, `new.target`, the scope unless it is the
-/// closure's own, the `this` of an inlined `new`, the arguments, and the live registers.
+/// closure's own, the `this` of an inlined `new`, the arguments, an inlined array method, and the live
+/// registers.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct FrameLayout {
     pub has_own_scope: bool,
     pub is_constructing: bool,
     pub arguments: Arguments,
+    pub is_walking: bool,
     pub registers: Box<[u32]>,
     pub result: Option<u32>,
 }

@@ -100,6 +100,9 @@ unsafe fn rebuild(
             })
         }
     };
+    let walk = layout.is_walking.then(|| {
+        ops::Walk::from_values(std::array::from_fn(|_| value(word()))).expect("the builder lists its fields")
+    });
     let registers = new_array(place.code.registers);
     layout.registers.iter().for_each(|&register| registers.set(register as usize, value(word())));
     RebuiltFrame {
@@ -111,6 +114,7 @@ unsafe fn rebuild(
         new_target,
         arguments,
         constructed,
+        walk,
     }
 }
 

@@ -117,6 +117,7 @@ helpers! {
 
     new_object(vm, shape: Shape; values) -> Object = Object::with_shape(vm, shape, values);
     new_array(vm; values) -> Elements = vm.new_array(values);
+    array_of_holes(vm, length: u32) -> Completion = vm.array_create(length.into(), None).map(Value::from);
     new_rest(vm, skip: u32; args) -> Elements = vm.new_array(args.get(skip as usize..).unwrap_or_default());
     new_arguments(vm, callee: Option<Closure>; args) -> Object = vm.new_arguments(args, callee);
     new_mapped_arguments(vm, pc: Pc, callee: Closure, scope: Option<Scope>; args) -> Completion = {
@@ -151,7 +152,7 @@ helpers! {
         let iteration = Iteration { iterator, next };
         if quiet != 0 { iteration.close_quietly(vm) } else { iteration.close(vm) }.map(done)
     };
-    for_in_open(vm, object: Value) -> Completion = Enumerator::open(vm, object);
+    for_in_open(vm, object: Value) -> Completion = Enumerator::open(vm, object).map(Value::from);
     for_in_next(vm, enumerator: Value) -> Completion = Enumerator::step(vm, enumerator).map(|key| key.unwrap_or(Value::HOLE));
     new_coroutine(vm, closure: Closure) -> Completion = vm.new_coroutine(closure);
     suspend(vm, closure: Closure, scope: Option<Scope>, position: u32; list) -> Completion = {

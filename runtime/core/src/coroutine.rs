@@ -118,7 +118,7 @@ impl Vm {
             let prototype = own.unwrap_or_else(|| self.intrinsic(code.generator_prototype()));
             (self.root_shape(Some(prototype), Kind::Data, 0), None)
         } else {
-            (self.root_shape(None, Kind::Data, 0), Some(self.new_promise()))
+            (self.known_shape(KnownShape::Internal), Some(self.new_promise()))
         };
         let coroutine = Coroutine {
             state: CoroutineState::Running.into(),

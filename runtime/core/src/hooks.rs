@@ -6,6 +6,7 @@ use gbc_bytecode::{DynamicSource, Phase, Profile, VerifiedModule};
 
 use crate::code::{Position, Temperature};
 use crate::frame::RebuiltFrame;
+use crate::ops::Walk;
 use crate::{
     Blueprint, Code, CodeUnit, Completion, Coroutine, Data, Entry, ErrorKind, Extension, Gc, Header,
     Intrinsic, JsString, Object, ResumeMode, Scope, Suspension, Value, Vm,
@@ -34,6 +35,8 @@ pub struct Library {
     pub new_regexp: fn(&Vm, Gc<Header>) -> Object,
     /// The iterator of `array.values()`, advanced to `index`.
     pub array_iterator: fn(&Vm, array: Object, index: u32) -> Object,
+    /// Finishes an array method, given the result of its callback if that has been called for the current step.
+    pub finish_walk: fn(&Vm, Walk, Option<Value>) -> Completion,
     /// The iterator object of `CreateAsyncFromSyncIterator`.
     pub async_from_sync_iterator: fn(&Vm, iterator: Object, next: Value) -> Object,
     /// Takes the outcome of resuming an async generator after an `await`.

@@ -36,6 +36,8 @@ pub enum KnownShape {
     SloppyArguments,
     StrictArguments,
     Native,
+    /// Holds state that scripts never see.
+    Internal,
     Promise,
 }
 
@@ -152,6 +154,7 @@ impl Vm {
             KnownShape::SloppyArguments => arguments(Attributes::HIDDEN),
             KnownShape::StrictArguments => arguments(Attributes::ACCESSOR),
             KnownShape::Native => root(Intrinsic::FunctionPrototype, Kind::Native, 0),
+            KnownShape::Internal => self.root_shape(None, Kind::Data, 0),
             KnownShape::Promise => root(Intrinsic::PromisePrototype, Kind::Data, 0),
         };
         self.realm().shapes[which as usize].set(Some(shape));

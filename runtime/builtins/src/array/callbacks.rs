@@ -1,5 +1,6 @@
 //! The array methods that call a function for each element.
 
+use gbc_core::ops::{Walk, WalkKind};
 use gbc_core::*;
 
 use super::like::ArrayLike;
@@ -26,115 +27,125 @@ impl Visit {
     pub fn call(self, vm: &Vm, index: u64, value: Value) -> Completion {
         vm.call(self.callback, self.this, &[value, index.into(), self.array.into()])
     }
+}
 
-    /// Gives `stop` the index, value and result of each element that is present. Says whether it stopped.
-    #[inline(always)]
-    fn until(self, vm: &Vm, mut stop: impl FnMut(u64, Value, Value) -> Completion<bool>) -> Completion<bool> {
-        for index in 0..self.array.length {
-            if let Some(value) = self.array.find(vm, index)?
-                && stop(index, value, self.call(vm, index, value)?)?
-            {
-                return Ok(true);
+#[inline(always)]
+fn start<const BACKWARDS: bool>(vm: &Vm, kind: WalkKind, this: Value, args: Args) -> Completion {
+    let Visit { array, callback, this } = Visit::new(vm, this, args)?;
+    let (this, outcome) = match kind {
+        WalkKind::Map => (this, array.species_create(vm, array.length)?.into()),
+        WalkKind::Filter => (this, array.species_create(vm, 0)?.into()),
+        WalkKind::Reduce => (Value::UNDEFINED, args.all().get(1).copied().unwrap_or(Value::HOLE)),
+        _ => (this, kind.default_outcome()),
+    };
+    let ArrayLike { object: array, length } = array;
+    let walk = Walk { kind, array, length, callback, this, step: 0, element: Value::UNDEFINED, outcome };
+    run::<BACKWARDS>(vm, walk, 0, None)
+}
+
+pub fn finish_walk(vm: &Vm, walk: Walk, result: Option<Value>) -> Completion {
+    run::<false>(vm, walk, walk.outcome.as_array().map_or(0, |selected| selected.len().into()), result)
+}
+
+/// `selected` counts what a filter has kept, and `pending` is the callback's result for the first step.
+#[inline(always)]
+fn run<const BACKWARDS: bool>(
+    vm: &Vm,
+    walk: Walk,
+    mut selected: u64,
+    mut pending: Option<Value>,
+) -> Completion {
+    let Walk { kind, length, callback, this, mut outcome, .. } = walk;
+    let array = ArrayLike { object: walk.array, length };
+    for step in walk.step..length {
+        let index = if BACKWARDS { length - 1 - step } else { step };
+        let element = match kind {
+            _ if pending.is_some() => Some(walk.element),
+            WalkKind::Find | WalkKind::FindIndex => Some(array.get(vm, index)?),
+            _ => array.find(vm, index)?,
+        };
+        let Some(element) = element else { continue };
+        let result = match (pending.take(), kind) {
+            (Some(result), _) => result,
+            (_, WalkKind::Reduce) if outcome == Value::HOLE => element,
+            (_, WalkKind::Reduce) => {
+                vm.call(callback, this, &[outcome, element, index.into(), array.into()])?
             }
+            _ => Visit { array, callback, this }.call(vm, index, element)?,
+        };
+        let define = |index, value| outcome.expect_object(vm)?.define_field(vm, vm.integer_key(index), value);
+        let stops = kind.stops_at().is_some_and(|truth| truth == result.to_boolean());
+        match kind {
+            WalkKind::Find if stops => return Ok(element),
+            WalkKind::FindIndex if stops => return Ok(index.into()),
+            _ if stops => return Ok(result.to_boolean().into()),
+            WalkKind::Map => define(index, result)?,
+            WalkKind::Filter if result.to_boolean() => {
+                define(selected, element)?;
+                selected += 1;
+            }
+            WalkKind::Reduce => outcome = result,
+            _ => {}
         }
-        Ok(false)
+    }
+    if outcome == Value::HOLE {
+        Err(vm.type_error("Reduce of empty array with no initial value"))
+    } else {
+        Ok(outcome)
     }
 }
 
 /// <https://tc39.es/ecma262/#sec-array.prototype.foreach>
 pub fn for_each(vm: &Vm, this: Value, args: Args) -> Completion {
-    Visit::new(vm, this, args)?.until(vm, |_, _, _| Ok(false)).map(|_| Value::UNDEFINED)
+    start::<false>(vm, WalkKind::ForEach, this, args)
 }
 
 /// <https://tc39.es/ecma262/#sec-array.prototype.every>
 pub fn every(vm: &Vm, this: Value, args: Args) -> Completion {
-    Visit::new(vm, this, args)?
-        .until(vm, |_, _, result| Ok(!result.to_boolean()))
-        .map(|failed| (!failed).into())
+    start::<false>(vm, WalkKind::Every, this, args)
 }
 
 /// <https://tc39.es/ecma262/#sec-array.prototype.some>
 pub fn some(vm: &Vm, this: Value, args: Args) -> Completion {
-    Visit::new(vm, this, args)?.until(vm, |_, _, result| Ok(result.to_boolean())).map(Value::from)
+    start::<false>(vm, WalkKind::Some, this, args)
 }
 
 /// <https://tc39.es/ecma262/#sec-array.prototype.map>
 pub fn map(vm: &Vm, this: Value, args: Args) -> Completion {
-    let visit = Visit::new(vm, this, args)?;
-    let mapped = visit.array.species_create(vm, visit.array.length)?;
-    visit.until(vm, |index, _, result| mapped.define(vm, index, result).map(|()| false))?;
-    Ok(mapped.into())
+    start::<false>(vm, WalkKind::Map, this, args)
 }
 
 /// <https://tc39.es/ecma262/#sec-array.prototype.filter>
 pub fn filter(vm: &Vm, this: Value, args: Args) -> Completion {
-    let visit = Visit::new(vm, this, args)?;
-    let (selected, mut count) = (visit.array.species_create(vm, 0)?, 0);
-    visit.until(vm, |_, value, result| {
-        if result.to_boolean() {
-            selected.define(vm, count, value)?;
-            count += 1;
-        }
-        Ok(false)
-    })?;
-    Ok(selected.into())
-}
-
-/// <https://tc39.es/ecma262/#sec-findviapredicate>
-#[inline(always)]
-fn find_entry<const BACKWARDS: bool>(vm: &Vm, this: Value, args: Args) -> Completion<(Value, Value)> {
-    let visit = Visit::new(vm, this, args)?;
-    for step in 0..visit.array.length {
-        let index = if BACKWARDS { visit.array.length - 1 - step } else { step };
-        let value = visit.array.get(vm, index)?;
-        if visit.call(vm, index, value)?.to_boolean() {
-            return Ok((index.into(), value));
-        }
-    }
-    Ok((Value::int(-1), Value::UNDEFINED))
+    start::<false>(vm, WalkKind::Filter, this, args)
 }
 
 /// <https://tc39.es/ecma262/#sec-array.prototype.find>
 pub fn find(vm: &Vm, this: Value, args: Args) -> Completion {
-    find_entry::<false>(vm, this, args).map(|(_, value)| value)
+    start::<false>(vm, WalkKind::Find, this, args)
 }
 
 /// <https://tc39.es/ecma262/#sec-array.prototype.findindex>
 pub fn find_index(vm: &Vm, this: Value, args: Args) -> Completion {
-    find_entry::<false>(vm, this, args).map(|(index, _)| index)
+    start::<false>(vm, WalkKind::FindIndex, this, args)
 }
 
 /// <https://tc39.es/ecma262/#sec-array.prototype.findlast>
 pub fn find_last(vm: &Vm, this: Value, args: Args) -> Completion {
-    find_entry::<true>(vm, this, args).map(|(_, value)| value)
+    start::<true>(vm, WalkKind::Find, this, args)
 }
 
 /// <https://tc39.es/ecma262/#sec-array.prototype.findlastindex>
 pub fn find_last_index(vm: &Vm, this: Value, args: Args) -> Completion {
-    find_entry::<true>(vm, this, args).map(|(index, _)| index)
-}
-
-#[inline(always)]
-fn fold<const BACKWARDS: bool>(vm: &Vm, this: Value, args: Args) -> Completion {
-    let (array, callback) = (ArrayLike::of(vm, this)?, args.get(0).to_callable(vm)?);
-    let mut total = args.all().get(1).copied();
-    for step in 0..array.length {
-        let index = if BACKWARDS { array.length - 1 - step } else { step };
-        if let Some(value) = array.find(vm, index)? {
-            let combine =
-                |total| vm.call(callback, Value::UNDEFINED, &[total, value, index.into(), array.into()]);
-            total = Some(total.map_or(Ok(value), combine)?);
-        }
-    }
-    total.ok_or_else(|| vm.type_error("Reduce of empty array with no initial value"))
+    start::<true>(vm, WalkKind::FindIndex, this, args)
 }
 
 /// <https://tc39.es/ecma262/#sec-array.prototype.reduce>
 pub fn reduce(vm: &Vm, this: Value, args: Args) -> Completion {
-    fold::<false>(vm, this, args)
+    start::<false>(vm, WalkKind::Reduce, this, args)
 }
 
 /// <https://tc39.es/ecma262/#sec-array.prototype.reduceright>
 pub fn reduce_right(vm: &Vm, this: Value, args: Args) -> Completion {
-    fold::<true>(vm, this, args)
+    start::<true>(vm, WalkKind::Reduce, this, args)
 }

@@ -13,6 +13,8 @@ pub mod text;
 use gbc_core::members::*;
 use gbc_core::*;
 
+pub(crate) use self::callbacks::finish_walk;
+
 use self::iterator::{ARRAY_VALUES, IterationKind, new_array_iterator};
 use self::like::{ArrayLike, with_room};
 use crate::support::{add_field, optional_callable, subclass};

@@ -74,6 +74,8 @@ pub struct RebuiltFrame {
     pub arguments: Option<FixedArray>,
     /// The `this` of an inlined `new`, whose result has yet to be checked.
     pub constructed: Option<Value>,
+    /// An inlined array method that the instruction is in the middle of. The next frame is its callback's.
+    pub walk: Option<crate::ops::Walk>,
 }
 
 /// The address of the registers of a frame on the register stack.

@@ -2,7 +2,7 @@
 
 use std::mem::offset_of;
 
-use gbc_heap::{AREA_CACHES, Allocator, Header, Heap, Managed};
+use gbc_heap::{Allocator, Header, Heap, Managed};
 
 use super::TypedArray;
 use super::data::DataCell;
@@ -11,10 +11,11 @@ use super::function::ClosureCell;
 use super::object::ObjectCell;
 use super::scope::ScopeCell;
 use super::string::{self, StringCell};
-use crate::cache::{CacheEntry, SharedCaches, SharedEntry};
+use crate::cache::CacheEntry;
 use crate::code::CodeData;
 use crate::frame::Stack;
-use crate::{KeyWatchData, Protector, ShapeData, Vm};
+use crate::ops::Enumerator;
+use crate::{KeyWatchData, ShapeData, Vm};
 
 macro_rules! offsets {
     ($($name:ident = $value:expr;)*) => { $(pub const $name: i32 = ($value) as i32;)* };
@@ -27,7 +28,6 @@ offsets! {
     ELEMENTS_FLAGS = offset_of!(Header, extra);
     AGE = Header::AGE_OFFSET;
     AGE_OLD = gbc_heap::Age::Old;
-    FIXED_ARRAY_ITEMS = size_of::<Header>();
 
     OBJECT_SLOTS = offset_of!(ObjectCell, slots);
     OBJECT_SIZE = size_of::<ObjectCell>();
@@ -43,13 +43,16 @@ offsets! {
     SCOPE_SLOTS = size_of::<ScopeCell>();
     TYPED_ARRAY_START = offset_of!(DataCell<TypedArray>, data) + offset_of!(TypedArray, start);
     TYPED_ARRAY_LENGTH = offset_of!(DataCell<TypedArray>, data) + offset_of!(TypedArray, direct_length);
+    ENUMERATOR_KEYS = offset_of!(DataCell<Enumerator>, data) + offset_of!(Enumerator, keys);
+    ENUMERATOR_NEXT = offset_of!(DataCell<Enumerator>, data) + offset_of!(Enumerator, next);
+    ENUMERATOR_PLAIN_SHAPE = offset_of!(DataCell<Enumerator>, data) + offset_of!(Enumerator, plain_shape);
+    ENUMERATOR_INLINE_SLOTS = offset_of!(DataCell<Enumerator>, data) + offset_of!(Enumerator, inline_slots);
 
     STRING_LENGTH = offset_of!(StringCell, length);
     STRING_CHARS = offset_of!(StringCell, first);
     STRING_WIDE = string::WIDE;
     STRING_ROPE = string::ROPE;
     STRING_INTERNED = string::INTERNED;
-    STRING_INDEX = string::INDEX;
 
     BIGINT_LENGTH = offset_of!(super::primitive::BigIntCell, length);
 
@@ -62,10 +65,6 @@ offsets! {
     VM_PRESERVED_RESULT = offset_of!(Vm, stack) + offset_of!(Stack, preserved_result);
     VM_SECOND_RESULT = offset_of!(Vm, second_result);
     VM_UNIT_STRINGS = offset_of!(Vm, unit_strings);
-    VM_SHARED_GETS = AREA_CACHES.start + offset_of!(SharedCaches, gets);
-    VM_SHARED_SETS = AREA_CACHES.start + offset_of!(SharedCaches, sets);
-    SHARED_ENTRY_SIZE = size_of::<SharedEntry>();
-    SHARED_ENTRY_KEY = offset_of!(SharedEntry, key);
     ENTRY_SHAPE = offset_of!(CacheEntry, shape);
     ENTRY_CODE = offset_of!(CacheEntry, code);
     ENTRY_TARGET = offset_of!(CacheEntry, target);
@@ -81,8 +80,4 @@ pub fn allocator(size: usize) -> Option<(i32, usize)> {
         (offset_of!(Vm, heap) + offset_of!(Heap, allocators) + class * size_of::<Allocator>()) as i32,
         cell_size,
     ))
-}
-
-pub fn protector(protector: Protector) -> i32 {
-    (offset_of!(Vm, protectors) + protector as usize) as i32
 }

@@ -9,10 +9,13 @@ use crate::*;
 traced! {
     pub struct Enumerator {
         object: Option<Object>,
-        keys: List<Key>,
-        next: Cell<u32>,
+        pub(crate) keys: List<Key>,
+        pub(crate) next: Cell<u32>,
         /// While the object has this shape, it still has every key.
         shape: Option<Shape>,
+        /// The id of that shape if it is plain, so that key `n` is in slot `n`. Otherwise no cell has it.
+        pub(crate) plain_shape: u32,
+        pub(crate) inline_slots: u32,
     }
 }
 impl ObjectData for Enumerator {}
@@ -48,7 +51,7 @@ fn adds_nothing(prototype: Object) -> bool {
 
 impl Enumerator {
     /// The `ForInOpen` instruction.
-    pub fn open(vm: &Vm, value: Value) -> Completion {
+    pub fn open(vm: &Vm, value: Value) -> Completion<Data<Self>> {
         let object = if value.is_nullish() { None } else { Some(value.to_object(vm)?) };
         let (keys, shape) = match object {
             None => (List::with_capacity(vm, 0), None),
@@ -58,7 +61,15 @@ impl Enumerator {
             ),
             Some(object) => (all_keys(vm, object)?, None),
         };
-        Ok(vm.new_exotic(None, Kind::Data, Self { object, keys, next: Cell::new(0), shape }).into())
+        let plain = shape.filter(|shape| shape.is_plain());
+        let (plain_shape, inline_slots) =
+            plain.map_or((Kind::NO_SHAPE, 0), |it| (it.id(), it.inline_capacity()));
+        let enumerator = Self { object, keys, next: Cell::new(0), shape, plain_shape, inline_slots };
+        Ok(Data::with_shape(vm, vm.known_shape(KnownShape::Internal), enumerator))
+    }
+
+    pub fn is_plain(&self) -> bool {
+        self.plain_shape != Kind::NO_SHAPE
     }
 
     /// The `ForInNext` instruction.
