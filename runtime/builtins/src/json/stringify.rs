@@ -11,9 +11,13 @@ const MAX_GAP: usize = 10;
 /// Up to this depth, a cycle is looked for in a list.
 const SHALLOW: usize = 16;
 
+const ALLOWANCE: usize = 64 << 10;
+
 struct Serializer<'a> {
     vm: &'a Vm,
     out: StringBuilder,
+    /// The length up to which the output is known to fit the limits.
+    allowance: usize,
     replacer: Option<Object>,
     allowed_keys: Option<List<Key>>,
     gap: JsString,
@@ -31,7 +35,8 @@ pub(super) fn stringify(vm: &Vm, _: Value, args: Args) -> Completion {
     };
     let mut serializer = Serializer {
         vm,
-        out: StringBuilder::with_capacity(256),
+        out: StringBuilder::with_capacity(1024),
+        allowance: ALLOWANCE,
         replacer: replacer.filter(|replacer| replacer.is_callable()),
         allowed_keys,
         gap: gap(vm, args.get(2))?,
@@ -88,8 +93,11 @@ impl Serializer<'_> {
     #[inline(always)]
     fn resolve(&self, holder: Object, key: Key, mut value: Value) -> Completion<Option<Value>> {
         let vm = self.vm;
+        if self.replacer.is_none() && (value.is_number() || value.is_string()) {
+            return Ok(Some(value));
+        }
         if value.is_object() || value.as_bigint().is_some() {
-            let to_json = value.get(vm, vm.names.to_json)?;
+            let to_json = value.get_named(vm, vm.names.to_json)?;
             if to_json.is_callable() {
                 value = vm.call(to_json, value, &[key.to_value(vm)])?;
             }
@@ -106,12 +114,20 @@ impl Serializer<'_> {
         self.out.push_chars(Chars::Latin1(text.as_bytes()));
     }
 
-    #[inline]
+    #[inline(always)]
     fn value(&mut self, value: Value) -> Completion<()> {
+        match (value.as_string(), value.as_object()) {
+            (Some(string), _) => push_quoted(&mut self.out, string.chars()),
+            (_, Some(object)) => return self.object(object),
+            _ => return self.scalar(value),
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn scalar(&mut self, value: Value) -> Completion<()> {
         match (value.as_int(), value.unpack()) {
             (Some(int), _) => self.ascii(itoa::Buffer::new().format(int)),
-            (_, Unpacked::String(string)) => push_quoted(&mut self.out, string.chars()),
-            (_, Unpacked::Object(object)) => return self.object(object),
             (_, Unpacked::Number(number)) if number.is_finite() => {
                 self.ascii(ryu_js::Buffer::new().format_finite(number))
             }
@@ -129,15 +145,21 @@ impl Serializer<'_> {
     fn object(&mut self, object: Object) -> Completion<()> {
         let vm = self.vm;
         vm.poll()?;
-        if let Some(raw) = object.data::<RawJson>() {
-            self.out.push(raw.text);
-            return Ok(());
-        }
-        let unwrapped = unwrap_primitive(vm, object.into())?;
-        if !unwrapped.is_object() {
-            return self.value(unwrapped);
-        }
-        let is_array = object.kind() != Kind::Ordinary && unwrapped.is_array(vm)?;
+        let is_array = match object.kind() {
+            Kind::Ordinary => false,
+            Kind::Array => true,
+            _ => {
+                if let Some(raw) = object.data::<RawJson>() {
+                    self.out.push(raw.text);
+                    return Ok(());
+                }
+                let unwrapped = unwrap_primitive(vm, object.into())?;
+                if !unwrapped.is_object() {
+                    return self.value(unwrapped);
+                }
+                unwrapped.is_array(vm)?
+            }
+        };
         self.enter(object)?;
         self.out.push_unit(if is_array { b'[' } else { b'{' }.into());
         let has_content = if is_array { self.elements(object)? } else { self.properties(object)? };
@@ -182,7 +204,11 @@ impl Serializer<'_> {
             self.out.push_unit(b','.into());
         }
         self.new_line();
-        self.vm.check_string_length(self.out.len())
+        if self.out.len() > self.allowance {
+            self.allowance = self.out.len() + ALLOWANCE;
+            self.vm.check_string_length(self.out.len())?;
+        }
+        Ok(())
     }
 
     /// <https://tc39.es/ecma262/#sec-serializejsonarray>
@@ -215,7 +241,8 @@ impl Serializer<'_> {
                 if plain_shape == Some(object.shape()) { object.slot(slot) } else { object.get(vm, key)? };
             let Some(value) = self.resolve(object, key, value)? else { continue };
             self.start_item(std::mem::take(&mut is_first))?;
-            push_quoted(&mut self.out, key.to_value(vm).to_string(vm)?.chars());
+            let name = key.as_string().map_or_else(|| key.to_value(vm).to_string(vm), Ok)?;
+            push_quoted(&mut self.out, name.chars());
             self.out.push_unit(b':'.into());
             if !self.gap.is_empty() {
                 self.out.push_unit(b' '.into());

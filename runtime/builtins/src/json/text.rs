@@ -23,18 +23,22 @@ fn escape_letter(unit: u16) -> u8 {
     }
 }
 
+/// Zero unless a byte is a quote, a backslash or a control character. The lowest bit set is in the first such byte.
+#[inline(always)]
+fn special_bytes(word: u64) -> u64 {
+    const ONES: u64 = u64::MAX / 0xff;
+    // Each subtraction borrows into the top bit of the first byte that it is looking for.
+    let equal = |byte: u8| (word ^ (ONES * u64::from(byte))).wrapping_sub(ONES);
+    (word.wrapping_sub(ONES * 0x20) | equal(b'"') | equal(b'\\')) & !word & (ONES * 0x80)
+}
+
 /// How many units come before the first quote, backslash, control character or surrogate.
 #[inline(always)]
 pub(super) fn plain_length(chars: Chars) -> usize {
-    const ONES: u64 = u64::MAX / 0xff;
     let mut length = 0;
     if let Chars::Latin1(bytes) = chars {
         for chunk in bytes.as_chunks::<8>().0 {
-            // Each subtraction borrows into the top bit of the first byte that it is looking for.
-            let word = u64::from_le_bytes(*chunk);
-            let equal = |byte: u8| (word ^ (ONES * u64::from(byte))).wrapping_sub(ONES);
-            let special =
-                (word.wrapping_sub(ONES * 0x20) | equal(b'"') | equal(b'\\')) & !word & (ONES * 0x80);
+            let special = special_bytes(u64::from_le_bytes(*chunk));
             if special != 0 {
                 return length + special.trailing_zeros() as usize / 8;
             }
@@ -48,8 +52,21 @@ pub(super) fn plain_length(chars: Chars) -> usize {
 }
 
 /// <https://tc39.es/ecma262/#sec-quotejsonstring>
-#[inline]
-pub(super) fn push_quoted(out: &mut StringBuilder, mut rest: Chars) {
+#[inline(always)]
+pub(super) fn push_quoted(out: &mut StringBuilder, chars: Chars) {
+    if let (Chars::Latin1(bytes), Some(out)) = (chars, out.as_narrow())
+        && short::words(bytes).is_some_and(|[first, last]| special_bytes(first) | special_bytes(last) == 0)
+    {
+        let start = out.len() + 1;
+        out.extend_from_slice(&[b'"'; short::MAX + 2]);
+        short::copy(bytes, &mut out[start..start + bytes.len()]);
+        return out.truncate(start + bytes.len() + 1);
+    }
+    push_escaped(out, chars);
+}
+
+#[inline(never)]
+fn push_escaped(out: &mut StringBuilder, mut rest: Chars) {
     out.push_unit(b'"'.into());
     loop {
         let plain = plain_length(rest);

@@ -1,7 +1,7 @@
 //! Getting and setting properties: first from a cache, then by the specification.
 
 use super::site::{find_shared, insert_shared};
-use super::{CacheEntry, PropertySite, plan};
+use super::{Action, CacheEntry, PropertySite, plan};
 use crate::*;
 
 #[inline(always)]
@@ -42,10 +42,26 @@ impl Value {
     /// `GetV` for a key that is not an index. If `self` is undefined or null, it blames the current instruction.
     #[inline(always)]
     pub fn get_named(self, vm: &Vm, key: Key) -> Completion {
-        // This much needs no stack frame.
-        let cached =
-            self.as_object().and_then(|object| find_shared(&vm.shared_caches().gets, object.shape_id(), key));
-        cached.and_then(|entry| entry.load(vm, self)).map_or_else(|| self.get_named_slowly(vm, key), Ok)
+        self.get_shared(vm, key).map_or_else(|| self.get_named_slowly(vm, key), Ok)
+    }
+
+    /// What the shared cache can answer with no call, and so with no stack frame.
+    #[inline(always)]
+    pub(crate) fn get_shared(self, vm: &Vm, key: Key) -> Option<Value> {
+        find_shared(&vm.shared_caches().gets, self.as_object()?.shape_id(), key)?.load(vm, self)
+    }
+
+    /// `HasProperty` of an object for a key that is not an index, if that can be cached.
+    #[inline]
+    pub(crate) fn has_shared(self, vm: &Vm, key: Key) -> Option<bool> {
+        let cached = find_shared(&vm.shared_caches().gets, self.shape_id(), key);
+        let entry = cached.filter(|entry| entry.shape_id() == self.shape_id() && entry.is_intact(vm));
+        Some(entry.or_else(|| self.share_get(vm, key))?.action() != Action::Missing)
+    }
+
+    #[inline(never)]
+    fn share_get(self, vm: &Vm, key: Key) -> Option<CacheEntry> {
+        plan::get(vm, self, key).inspect(|&entry| insert_shared(vm, &vm.shared_caches().gets, key, entry))
     }
 
     #[inline(never)]
@@ -60,8 +76,7 @@ impl Value {
 
     #[inline(never)]
     fn get_and_share(self, vm: &Vm, key: Key) -> Completion {
-        let entry = plan::get(vm, self, key)
-            .inspect(|&entry| insert_shared(vm, &vm.shared_caches().gets, key, entry));
+        let entry = self.share_get(vm, key);
         entry.and_then(|entry| get_with(vm, entry, self)).unwrap_or_else(|| self.get_uncached(vm, key))
     }
 

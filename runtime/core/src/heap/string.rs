@@ -5,7 +5,7 @@ use std::cell::Cell;
 use gbc_heap::{CellType, Gc, Header, Heap, Tracer};
 
 use super::{Id, Kind};
-use crate::{Chars, Unit};
+use crate::{Chars, Unit, short};
 
 pub(super) const WIDE: u8 = 1 << 0;
 /// `first` and `second` are the halves.
@@ -62,15 +62,13 @@ impl JsString {
     #[inline]
     pub(crate) fn flat<U: Unit, const N: usize>(heap: &Heap, parts: [&[U]; N]) -> Self {
         let length = parts.iter().map(|part| part.len()).sum();
-        let (string, mut at) = Self::unfilled::<U>(heap, length);
-        for part in parts {
-            // SAFETY: the new cell has room for all the parts.
-            unsafe {
-                at.copy_from_nonoverlapping(part.as_ptr(), part.len());
-                at = at.add(part.len());
+        Self::build(heap, length, |mut out| {
+            for part in parts {
+                let here;
+                (here, out) = out.split_at_mut(part.len());
+                short::copy(part, here);
             }
-        }
-        string
+        })
     }
 
     /// A flat string of `length` units, which `fill` writes. It must not exceed [`JsString::MAX_LENGTH`].
@@ -192,13 +190,15 @@ impl JsString {
         let mut pending = smallvec::SmallVec::<[Self; 32]>::new();
         let (mut next, mut end) = (Some(self), out.len());
         while let Some(part) = next {
-            if let Some((left, right)) = part.halves() {
-                pending.push(left);
+            let (left, right) =
+                part.halves().map_or_else(|| (pending.pop(), part), |(left, right)| (Some(left), right));
+            if right.is_rope() {
+                pending.extend(left);
                 next = Some(right);
             } else {
-                part.chars().copy_to(&mut out[end - part.len()..end]);
-                end -= part.len();
-                next = pending.pop();
+                right.chars().copy_to(&mut out[end - right.len()..end]);
+                end -= right.len();
+                next = left;
             }
         }
     }

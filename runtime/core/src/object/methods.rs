@@ -202,10 +202,15 @@ impl Object {
     }
 
     /// The keys of `Object.keys`. The list must not be changed.
+    #[inline]
     pub fn enumerable_own_keys(self, vm: &Vm) -> Completion<List<Key>> {
         if self.kind() == Kind::Ordinary && !self.shape().has_indexed_slot() {
             return Ok(self.shape().enumerable_keys(vm));
         }
+        self.filter_own_keys(vm)
+    }
+
+    fn filter_own_keys(self, vm: &Vm) -> Completion<List<Key>> {
         let keys = List::new(vm);
         for key in self.own_keys(vm)?.iter().filter(|key| !key.is_symbol()) {
             if self.get_own_property(vm, key)?.is_some_and(Property::is_enumerable) {

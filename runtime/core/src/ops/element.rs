@@ -73,9 +73,23 @@ impl Value {
         })
     }
 
+    /// The key that this value is already, for an object that the shared cache serves.
+    #[inline(always)]
+    fn as_shared_key(self, object: Value) -> Option<Key> {
+        self.as_string()?
+            .known_name()
+            .filter(|_| object.as_object().is_some_and(|it| !it.shape().is_dictionary()))
+    }
+
     /// The `GetElem` instruction.
-    #[inline(never)]
+    #[inline(always)]
     pub fn get_element(self, vm: &Vm, key: Value) -> Completion {
+        let cached = key.as_shared_key(self).and_then(|key| self.get_shared(vm, key));
+        cached.map_or_else(|| self.get_element_slowly(vm, key), Ok)
+    }
+
+    #[inline(never)]
+    fn get_element_slowly(self, vm: &Vm, key: Value) -> Completion {
         let key = self.element_key(vm, key, ("read", "reading"))?;
         match self.as_hash_table().filter(|_| key.as_index().is_none()) {
             Some(table) => match table.shape().find(key) {
@@ -112,7 +126,8 @@ impl Value {
 
     /// The `HasProperty` instruction.
     pub fn has_element(self, vm: &Vm, key: Value) -> Completion<bool> {
-        self.right_of_in(vm, key)?.has_property(vm, key.to_key(vm)?)
+        let cached = key.as_shared_key(self).and_then(|key| self.has_shared(vm, key));
+        cached.map_or_else(|| self.right_of_in(vm, key)?.has_property(vm, key.to_key(vm)?), Ok)
     }
 
     /// The `HasPrivate` instruction.

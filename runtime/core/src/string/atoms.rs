@@ -134,15 +134,17 @@ impl JsString {
         atom
     }
 
+    /// Its key, if that has been found before and is not an index.
+    #[inline(always)]
+    pub(crate) fn known_name(self) -> Option<Key> {
+        self.known_atom().filter(|atom| atom.is_name()).map(|atom| Key::from_cell(atom.0.erase()))
+    }
+
     #[inline]
     pub fn to_key(self, vm: &Vm) -> Key {
-        match self.known_atom() {
-            Some(atom) if atom.is_name() => Key::from_cell(atom.0.erase()),
-            _ => self
-                .chars()
-                .to_index()
-                .map_or_else(|| Key::from_cell(self.interned(vm).0.erase()), Key::index),
-        }
+        self.known_name().unwrap_or_else(|| {
+            self.chars().to_index().map_or_else(|| Key::from_cell(self.interned(vm).0.erase()), Key::index)
+        })
     }
 }
 

@@ -1,5 +1,6 @@
 //! Builds a string piece by piece.
 
+use super::short;
 use crate::{Chars, Completion, JsString, Vm};
 
 /// Stays Latin-1 until a wider character arrives. Past the longest string, it drops what it is given and
@@ -68,13 +69,19 @@ impl StringBuilder {
             return;
         }
         match (chars, &mut self.wide) {
-            (Chars::Latin1(units), None) => self.narrow.extend_from_slice(units),
+            (Chars::Latin1(units), None) => short::append(&mut self.narrow, units),
             (Chars::Latin1(units), Some(wide)) => wide.extend(units.iter().map(|&unit| u16::from(unit))),
             (Chars::Utf16(units), None) if chars.fits_latin1() => {
                 self.narrow.extend(units.iter().map(|&unit| unit as u8))
             }
             (Chars::Utf16(units), _) => self.widen().extend_from_slice(units),
         }
+    }
+
+    /// Gives the storage while it is Latin-1, for appending a few bytes.
+    #[inline(always)]
+    pub fn as_narrow(&mut self) -> Option<&mut Vec<u8>> {
+        self.wide.is_none().then_some(&mut self.narrow)
     }
 
     #[inline]

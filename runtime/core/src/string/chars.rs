@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use gbc_heap::Heap;
 
+use super::short;
 use crate::{JsString, Key};
 
 mod sealed {
@@ -137,7 +138,7 @@ impl<'a> Chars<'a> {
     #[inline]
     pub fn copy_to<U: Unit>(self, out: &mut [U]) {
         match U::units(self) {
-            Some(same_width) => out.copy_from_slice(same_width),
+            Some(same_width) => short::copy(same_width, out),
             None => with_units!(self, |units| convert(units, out)),
         }
     }
@@ -176,7 +177,7 @@ impl PartialEq for Chars<'_> {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
         match (*self, *other) {
-            (Self::Latin1(left), Self::Latin1(right)) => left == right,
+            (Self::Latin1(left), Self::Latin1(right)) => short::equal(left, right),
             (Self::Utf16(left), Self::Utf16(right)) => left == right,
             _ => self.len() == other.len() && self.iter().eq(other.iter()),
         }

@@ -3,6 +3,7 @@
 mod atoms;
 mod builder;
 mod chars;
+pub mod short;
 
 use std::cmp::Ordering;
 use std::fmt;
