@@ -13,6 +13,8 @@ const MAX_ELEMENTS: usize = 10_000;
 const MAX_OPERATORS: usize = 200_000;
 /// Looking up a name walks the scopes around it, so a scope that has no brackets counts for more.
 const OPERATORS_PER_SCOPE: usize = 40;
+/// Each label is compared with all of those around it.
+const OPERATORS_PER_LABEL: usize = 8;
 
 /// Generous bounds on the stack that one level takes in any pass.
 const BRACKET_STACK: usize = 8 << 10;
@@ -138,7 +140,7 @@ impl Scan<'_> {
                 self.deepen(Token::Head)
             }
             b"while" => self.deepen(Token::Head),
-            b"for" | b"with" => self.deepen_by_scope(Token::Head),
+            b"for" | b"with" => self.deepen_by(OPERATORS_PER_SCOPE, Token::Head),
             b"do" | b"new" | b"typeof" | b"void" | b"delete" | b"await" | b"yield" | b"return" | b"throw"
             | b"case" | b"class" | b"keyof" | b"readonly" => self.deepen(Token::Operator),
             _ => Ok(Token::Operand),
@@ -152,6 +154,7 @@ impl Scan<'_> {
         if matches!(byte, b'<' | b'>') {
             self.angle()?;
         }
+        let start = self.at;
         match byte {
             b';' => Ok(Token::Semicolon),
             b',' => {
@@ -179,9 +182,14 @@ impl Scan<'_> {
                 self.deepen(Token::Operand)?;
                 self.template()
             }
-            b'/' if self.previous != Token::Operand && self.skip_regular_expression() => Ok(Token::Operand),
+            b'/' if self.previous != Token::Operand && self.skip_regular_expression() => {
+                self.count_groups(start)
+            }
+            b':' => self.deepen_by(OPERATORS_PER_LABEL, Token::Operator),
             b'.' => self.deepen(Token::Dot),
-            b'=' if self.bytes.get(self.at) == Some(&b'>') => self.deepen_by_scope(Token::Operator),
+            b'=' if self.bytes.get(self.at) == Some(&b'>') => {
+                self.deepen_by(OPERATORS_PER_SCOPE, Token::Operator)
+            }
             b'+' | b'-' if self.previous == Token::Operand && self.bytes.get(self.at) == Some(&byte) => {
                 self.at += 1;
                 self.deepen(Token::Operand)
@@ -219,6 +227,34 @@ impl Scan<'_> {
         }
         self.division_until = std::mem::replace(&mut self.at, start);
         false
+    }
+
+    /// The parser of patterns recurses too. This counts the pattern that ends here.
+    fn count_groups(&mut self, start: usize) -> Result<Token, Fault> {
+        let (mut groups, mut classes, mut deepest) = (0_usize, 0_usize, 0);
+        let nests_classes = self.bytes[self.at..]
+            .iter()
+            .take_while(|byte| byte.is_ascii_alphabetic())
+            .any(|&flag| flag == b'v');
+        let mut pattern = self.bytes[start..self.at].iter();
+        while let Some(byte) = pattern.next() {
+            match byte {
+                b'\\' => _ = pattern.next(),
+                b'[' if classes == 0 || nests_classes => classes += 1,
+                b']' => classes = classes.saturating_sub(1),
+                b'(' if classes == 0 => groups += 1,
+                b')' if classes == 0 => groups = groups.saturating_sub(1),
+                _ => {}
+            }
+            deepest = deepest.max(groups + classes);
+        }
+        if deepest > MAX_BRACKETS {
+            return Err(
+                self.too_deep(format!("a regular expression is nested more than {MAX_BRACKETS} deep"))
+            );
+        }
+        self.deepest = self.deepest.max(self.stack_here() + deepest * BRACKET_STACK);
+        Ok(Token::Operand)
     }
 
     /// Moves past the first unescaped byte that `ends` accepts, and gives that byte.
@@ -291,8 +327,8 @@ impl Scan<'_> {
         self.deepen(Token::Operator)
     }
 
-    fn deepen_by_scope(&mut self, token: Token) -> Result<Token, Fault> {
-        self.operators += OPERATORS_PER_SCOPE - 1;
+    fn deepen_by(&mut self, operators: usize, token: Token) -> Result<Token, Fault> {
+        self.operators += operators - 1;
         self.deepen(token)
     }
 
@@ -301,9 +337,13 @@ impl Scan<'_> {
         if self.operators > MAX_OPERATORS {
             return Err(self.too_deep("operators or statements are chained or nested too deeply".into()));
         }
-        let levels = self.brackets.len() + self.angles.type_arguments + self.angles.elements;
-        self.deepest = self.deepest.max(levels * BRACKET_STACK + self.operators * OPERATOR_STACK);
+        self.deepest = self.deepest.max(self.stack_here());
         Ok(token)
+    }
+
+    fn stack_here(&self) -> usize {
+        let levels = self.brackets.len() + self.angles.type_arguments + self.angles.elements;
+        levels * BRACKET_STACK + self.operators * OPERATOR_STACK
     }
 
     #[cold]

@@ -67,6 +67,18 @@ fn deeper_sources_are_refused() {
 }
 
 #[test]
+fn patterns_and_labels_are_nesting() {
+    for (open, close, flags) in [("(?:", ")", ""), ("([)]", ")", ""), ("[", "]", "v")] {
+        module("a.js", &format!("x = /{}/{flags}", nested(open, "a", close, 2_000)));
+        assert!(
+            error("a.js", &format!("x = /{}/{flags}", nested(open, "a", close, 500_000))).contains("nested")
+        );
+    }
+    module("a.js", &format!("x = /{}/", "[[(]\\(".repeat(3_000)));
+    assert!(error("a.js", &numbered(70_000, |n| format!("l{n}:"))).contains("nested"));
+}
+
+#[test]
 fn type_arguments_and_elements_are_nesting() {
     let types =
         [("a.ts", "let x: ", "A<", ">"), ("a.ts", "let x: ", "A<B, ", ">"), ("a.ts", "x = f<", "A<B, ", ">")];
