@@ -11,6 +11,16 @@ pub enum DynamicSource {
     Function { parameters: Vec<u16>, body: Vec<u16>, is_async: bool, is_generator: bool },
 }
 
+impl DynamicSource {
+    /// In code units.
+    pub fn length(&self) -> usize {
+        match self {
+            Self::Eval { text, .. } => text.len(),
+            Self::Function { parameters, body, .. } => parameters.len() + body.len(),
+        }
+    }
+}
+
 /// The place of a direct eval, rebuilt from the caller's verified tables.
 #[derive(Clone, Debug)]
 pub struct EvalSite {

@@ -134,7 +134,7 @@ fn finish(vm: &Vm, compiled: Compiled, output: Loaded) {
         Err(reason) => return decline(vm, compiled.code, &reason),
     };
     let (memory, stub) = output.code;
-    vm.charge(output.size + output.sites.len());
+    vm.charge(memory.size() + output.sites.len());
     Shared::fill(vm, stub);
     compiled.machine.get_or_init(|| Installed::new(Origin::Compiler(memory), output.sites.into()));
     log::compiled(vm, compiled, output.size, Some(output.time));

@@ -41,7 +41,8 @@ pub(super) unsafe extern "C" fn exit(
         }
         ExitKind::Throw | ExitKind::AfterCall => Some(result),
     };
-    if outcome == Some(Err(Thrown)) && !frames().any(|(frame, _)| catches(frame)) {
+    let is_caught = || vm.termination().is_none() && frames().any(|(frame, _)| catches(frame));
+    if outcome == Some(Err(Thrown)) && !is_caught() {
         return Err(Thrown);
     }
 

@@ -23,6 +23,10 @@ impl CodeMemory {
         Ok(Self { pages: pages.make_exec()?, start })
     }
 
+    pub fn size(&self) -> usize {
+        self.pages.len()
+    }
+
     pub fn address(&self) -> usize {
         self.pages.as_ptr().addr() + self.start
     }

@@ -134,6 +134,10 @@ impl MachineCode for Installed {
         unsafe { std::mem::transmute::<usize, Entry>(self.address()) }
     }
 
+    fn size(&self) -> usize {
+        if let Origin::Compiler(memory) = &self.origin { memory.size() + self.sites.len() } else { 0 }
+    }
+
     fn frame(&self, cells: FixedArray, site: u32) -> InlineFrame {
         Records(&self.sites).get(site).read::<Site>().frame(cells)
     }

@@ -84,7 +84,7 @@ impl Vm {
 
     /// Makes the VM usable again once a termination has unwound to the host. Pending jobs are dropped.
     pub fn take_termination(&self) -> Option<Termination> {
-        self.termination.take().inspect(|_| self.jobs.borrow_mut().clear())
+        self.termination.take().inspect(|_| drop(self.jobs.take()))
     }
 }
 

@@ -14,6 +14,7 @@ mod function;
 mod heap;
 mod hooks;
 mod iteration;
+mod limits;
 mod names;
 mod object;
 pub mod ops;

@@ -244,7 +244,11 @@ impl Vm {
     /// Queues a job that gives `outcome` to `reaction`.
     pub fn enqueue(&self, reaction: Reaction, outcome: Result<Value, Value>) {
         let (Ok(value) | Err(value)) = outcome;
-        self.jobs.borrow_mut().push_back(Job::React { reaction, fulfilled: outcome.is_ok(), value });
+        let mut jobs = self.jobs.borrow_mut();
+        if jobs.len() == jobs.capacity() {
+            self.charge(jobs.len() * size_of::<Job>());
+        }
+        jobs.push_back(Job::React { reaction, fulfilled: outcome.is_ok(), value });
     }
 
     /// Turns a completion into an outcome. It fails only on termination.

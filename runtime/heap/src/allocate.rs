@@ -90,6 +90,8 @@ pub struct Heap {
     pub(crate) young_bytes: Cell<usize>,
     pub(crate) nursery_size: Cell<usize>,
     pub(crate) old_bytes: Cell<usize>,
+    /// What cells owned outside the heap at the last full collection, and all that has been charged since.
+    pub(crate) outside_bytes: Cell<usize>,
     /// What the last full collection left.
     pub(crate) live_bytes: Cell<usize>,
     pub(crate) full_threshold: Cell<usize>,
@@ -127,6 +129,7 @@ impl Heap {
                 Self::FIRST_NURSERY.min(options.limit.unwrap_or(usize::MAX) / 8).max(Self::MIN_NURSERY),
             ),
             old_bytes: Cell::new(0),
+            outside_bytes: Cell::new(0),
             live_bytes: Cell::new(0),
             full_threshold: Cell::new(Self::MIN_FULL_THRESHOLD.min(options.limit.unwrap_or(usize::MAX))),
             collections: Cell::new(0),
@@ -156,6 +159,7 @@ impl Heap {
         }
     }
 
+    #[inline]
     pub fn limit(&self) -> usize {
         self.options.limit.unwrap_or(usize::MAX).min(Self::DEFAULT_LIMIT)
     }
@@ -163,6 +167,17 @@ impl Heap {
     /// The bytes that have survived a collection and are not known to be dead.
     pub fn old_bytes(&self) -> usize {
         self.old_bytes.get()
+    }
+
+    /// What counts towards the limit. It is exact after a full collection.
+    pub fn used_bytes(&self) -> usize {
+        self.old_bytes.get() + self.outside_bytes.get()
+    }
+
+    /// Whether a full collection is needed to tell if the limit holds.
+    #[inline]
+    pub fn may_exceed_limit(&self) -> bool {
+        self.used_bytes() > self.limit() + self.nursery_size.get() && !self.is_paused.get()
     }
 
     /// Whether `size` more bytes fit under the limit, after a collection if that is what it takes. Ask
@@ -173,7 +188,7 @@ impl Heap {
     }
 
     fn make_room(&self, size: usize) -> bool {
-        let fits = || size <= self.limit().saturating_sub(self.old_bytes.get() + self.young_bytes.get());
+        let fits = || size <= self.limit().saturating_sub(self.used_bytes() + self.young_bytes.get());
         if !fits() && size <= self.limit() && !self.is_paused.get() {
             (self.collect)(self, Collection::Full);
         }
@@ -188,8 +203,15 @@ impl Heap {
         result
     }
 
-    /// Counts memory that a cell owns outside the heap towards the next collection.
-    pub fn charge(&self, size: usize) {
+    /// Counts memory that a cell owns outside the heap towards the next collection, and towards the limit.
+    #[inline]
+    pub fn charge_outside(&self, size: usize) {
+        self.charge(size);
+        self.outside_bytes.update(|bytes| bytes + size);
+    }
+
+    #[inline]
+    fn charge(&self, size: usize) {
         self.young_bytes.set(self.young_bytes.get() + size);
     }
 
@@ -320,7 +342,7 @@ impl Heap {
             }
         }
         (self.young_bytes.get() >= self.nursery_size.get()).then(|| {
-            if self.old_bytes.get() >= self.full_threshold.get() {
+            if self.old_bytes.get() >= self.full_threshold.get() || self.may_exceed_limit() {
                 Collection::Full
             } else {
                 Collection::Minor

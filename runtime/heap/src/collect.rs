@@ -51,6 +51,7 @@ impl Heap {
             pending: Vec::with_capacity(1024),
             weak: Vec::new(),
             waiting: Default::default(),
+            owned_bytes: 0,
         };
 
         // The old marks say which cells exist, so the stacks are read before a full collection clears them.
@@ -80,6 +81,9 @@ impl Heap {
         }
         model.forget_dead(&tracer);
         self.run_finalizers(&tracer);
+        if collection == Collection::Full {
+            self.outside_bytes.set(tracer.owned_bytes);
+        }
         self.sweep(collection);
         self.collections.set(self.collections.get() + 1);
         self.collecting.set(false);

@@ -30,6 +30,7 @@ pub struct Tracer<'a> {
     pub(crate) weak: Vec<*const dyn Weak>,
     /// The values of the ephemerons whose keys are not marked yet, by the addresses of key and value.
     pub(crate) waiting: BTreeMap<(usize, usize), Gc<Header>>,
+    pub(crate) owned_bytes: usize,
 }
 
 impl Tracer<'_> {
@@ -46,6 +47,18 @@ impl Tracer<'_> {
         if self.mark(cell.erase()) {
             self.pending.push(cell.erase());
         }
+    }
+
+    /// Reports memory that the cell being traced owns outside the heap, which counts towards the limit.
+    #[inline]
+    pub fn count_owned(&mut self, size: usize) {
+        self.owned_bytes += size;
+    }
+
+    /// [`Self::count_owned`] for a map of `count` entries, which leaves about as much again unused.
+    #[inline]
+    pub fn count_entries<Entry>(&mut self, count: usize) {
+        self.count_owned(2 * count * size_of::<Entry>());
     }
 
     /// Keeps a cell whose contents its owner traces.
@@ -207,12 +220,26 @@ macro_rules! trace_items {
         }
     )*};
 }
-trace_items!([] Option<T>, [] [T], [] Vec<T>, [] VecDeque<T>, [const N: usize] [T; N]);
+trace_items!([] Option<T>, [] [T], [const N: usize] [T; N]);
+
+macro_rules! trace_owned_items {
+    ($($type:ty),*) => {$(
+        impl<T: Trace> Trace for $type {
+            #[inline]
+            fn trace(&self, tracer: &mut Tracer) {
+                tracer.count_owned(self.len() * size_of::<T>());
+                self.iter().for_each(|item| item.trace(tracer));
+            }
+        }
+    )*};
+}
+trace_owned_items!(Vec<T>, VecDeque<T>);
 
 macro_rules! trace_entries {
     ($([$($generics:tt)*] $type:ty),*) => {$(
         impl<K: Trace, V: Trace, $($generics)*> Trace for $type {
             fn trace(&self, tracer: &mut Tracer) {
+                tracer.count_entries::<(K, V)>(self.len());
                 for (key, value) in self {
                     key.trace(tracer);
                     value.trace(tracer);

@@ -92,6 +92,7 @@ fn hooks(vm: &Vm) -> &'static gbc_regexp::Hooks<Vm> {
 impl Trace for PatternData {
     fn trace(&self, tracer: &mut Tracer) {
         (self.source, self.shared, self.group_keys.get()).trace(tracer);
+        tracer.count_owned(self.regex.get().map_or(0, |_| self.compiled_size()));
     }
 }
 
@@ -153,10 +154,15 @@ impl PatternData {
         self.regex.get().expect("running a pattern compiles it")
     }
 
+    /// An estimate.
+    fn compiled_size(&self) -> usize {
+        1024 + self.source.len() * 32
+    }
+
     #[cold]
     fn compile(&self, vm: &Vm, width: Width) -> Completion<&Arc<Regex>> {
         let regex = self.parse(vm, hooks(vm).compile)?;
-        vm.charge(1024 + self.source.len() * 32);
+        vm.charge(self.compiled_size());
         if !regex.group_names().is_empty() {
             let keys = regex.group_names().iter().map(|group| vm.key(&group.name));
             self.group_keys.set(Some(List::collect(vm, keys)));

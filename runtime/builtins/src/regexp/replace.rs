@@ -25,7 +25,7 @@ pub(crate) fn replace(vm: &Vm, this: Value, subject: Value, replacement: Value) 
             let mut template = None;
             for_each_match(vm, regexp, subject, |found| {
                 let parse = || Template::parse(text.chars(), found.len() - 1, found.names().next().is_some());
-                expand(template.get_or_insert_with(parse), &found, rewrite.replace(found.range()))
+                expand(template.get_or_insert_with(parse), &found, rewrite.replace(vm, found.range())?)
             })?;
         }
     }
@@ -53,7 +53,7 @@ fn replace_by_calls(
     for start in (0..length).step_by(stride) {
         let found =
             Match::restored(&pattern, subject, Ref::map(offsets.borrow(), |all| &all[start..][..stride]));
-        rewrite.replace(found.range()).push(call_replacer(vm, function, &found)?.to_string(vm)?);
+        rewrite.replace(vm, found.range())?.push(call_replacer(vm, function, &found)?.to_string(vm)?);
     }
     Ok(())
 }
@@ -141,7 +141,7 @@ fn replace_by_protocol(
         let groups = Some(result.get(vm, vm.names.groups)?).filter(|groups| !groups.is_undefined());
         // The replacement of a match that goes backwards is computed and then dropped.
         let (range, mut dropped) = (start..start + matched.len(), StringBuilder::default());
-        let out = if start >= rewrite.end() { rewrite.replace(range.clone()) } else { &mut dropped };
+        let out = if start >= rewrite.end() { rewrite.replace(vm, range.clone())? } else { &mut dropped };
         match replacer {
             Replacer::Function(function) => {
                 [start.into(), subject.into()]

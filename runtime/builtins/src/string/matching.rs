@@ -107,17 +107,24 @@ fn replace_up_to(vm: &Vm, this: Value, args: Args, limit: usize) -> Completion {
         Replacer::Function(function) => {
             for matched in matches {
                 let args = [needle.into(), matched.start.into(), string.into()];
-                rewrite.replace(matched).push(vm.call(function, Value::UNDEFINED, &args)?.to_string(vm)?);
+                rewrite
+                    .replace(vm, matched)?
+                    .push(vm.call(function, Value::UNDEFINED, &args)?.to_string(vm)?);
             }
         }
         Replacer::Template(text) => {
             let template = Template::parse(text.chars(), 0, false);
             for matched in matches {
                 vm.poll()?;
-                template.expand(rewrite.replace(matched.clone()), string.chars(), matched, |out, _| {
-                    out.push(needle);
-                    Ok(())
-                })?;
+                template.expand(
+                    rewrite.replace(vm, matched.clone())?,
+                    string.chars(),
+                    matched,
+                    |out, _| {
+                        out.push(needle);
+                        Ok(())
+                    },
+                )?;
             }
         }
     }

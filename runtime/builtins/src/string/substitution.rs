@@ -123,7 +123,8 @@ impl Rewrite {
 
     /// Skips `matched`, and gives the place to append its replacement.
     #[inline]
-    pub fn replace(&mut self, matched: Range<usize>) -> &mut StringBuilder {
+    pub fn replace(&mut self, vm: &Vm, matched: Range<usize>) -> Completion<&mut StringBuilder> {
+        vm.reserve_memory(self.out.len())?;
         if self.end == 0 && self.out.is_empty() {
             self.uncopied_prefix = Some(matched.start);
         } else {
@@ -137,7 +138,7 @@ impl Rewrite {
             self.out.push_chars(subject.slice(self.end..matched.start));
         }
         self.end = matched.end;
-        &mut self.out
+        Ok(&mut self.out)
     }
 
     pub fn finish(mut self, vm: &Vm) -> Completion {

@@ -62,6 +62,7 @@ impl Trace for Ephemerons {
 
 impl Weak for Ephemerons {
     fn trace_ephemerons(&self, tracer: &mut Tracer) {
+        tracer.count_entries::<(Value, Value)>(self.0.borrow().len());
         for (key, value) in
             self.0.borrow().iter().filter_map(|(key, value)| key.as_cell().zip(value.as_cell()))
         {

@@ -57,6 +57,7 @@ impl Trace for FinalizationRegistry {
             .values()
             .chain(registrations.due.values())
             .for_each(|it| it.held.trace(tracer));
+        tracer.count_entries::<Registration>(registrations.watching.len() + registrations.due.len());
         tracer.visit_weak(self);
     }
 }

@@ -17,6 +17,9 @@ pub(crate) use text::{parse_digits, radix_prefix};
 use crate::ops::Binary;
 use crate::*;
 
+/// Multiplying, dividing, reading or printing numbers of more limbs can take long enough to delay an interrupt.
+const LONG: usize = 1 << 12;
+
 impl BigInt {
     /// The most bits that a magnitude may have.
     pub const MAX_BITS: u64 = 1 << 24;
@@ -67,9 +70,13 @@ impl BigInt {
             vm,
             (digits.trim_start_matches('0').len() as u64).saturating_sub(1) * u64::from(radix.ilog2()),
         )?;
-        parse_digits(digits, radix)
-            .map(|limbs| Self::from_integer(vm, Integer { negative, limbs: &limbs }))
-            .transpose()
+        let limbs = if digits.len() > LONG * 16 {
+            let digits = digits.to_owned();
+            vm.interruptibly(move || parse_digits(&digits, radix))?
+        } else {
+            parse_digits(digits, radix)
+        };
+        limbs.map(|limbs| Self::from_integer(vm, Integer { negative, limbs: &limbs })).transpose()
     }
 
     pub fn to_string(self, vm: &Vm, radix: u32) -> Completion<JsString> {
@@ -77,6 +84,10 @@ impl BigInt {
             (&[limb], 10) => {
                 let value = if self.is_negative() { -i128::from(limb) } else { limb.into() };
                 vm.string(itoa::Buffer::new().format(value))
+            }
+            (limbs, _) if limbs.len() > LONG => {
+                let big = self.to_big();
+                vm.string(&vm.interruptibly(move || big.to_str_radix(radix))?)
             }
             _ => vm.string(&self.to_big().to_str_radix(radix)),
         })
@@ -137,6 +148,9 @@ impl BigInt {
         match operator {
             Binary::Add => left.add(right, finish),
             Binary::Sub => left.add(right.negated(), finish),
+            Binary::Mul | Binary::Div | Binary::Rem if left.limbs.len() * right.limbs.len() > LONG * LONG => {
+                self.long_binary(vm, operator, other)
+            }
             Binary::Mul => left.multiply(right, finish),
             Binary::Div | Binary::Rem if other.is_zero() => Err(vm.range_error("Division by zero")),
             Binary::Div => left.divide(right, false, finish),
@@ -154,9 +168,24 @@ impl BigInt {
             Binary::Pow if right.negative => Err(vm.range_error("Exponent must be non-negative")),
             Binary::Pow => {
                 check_size(vm, limbs::bit_length(left.limbs).saturating_sub(1).saturating_mul(count()))?;
+                if limbs::bit_length(left.limbs).saturating_mul(count()) > LONG as u64 * 64 {
+                    return self.long_binary(vm, operator, other);
+                }
                 lend(&num_traits::Pow::pow(left.to_big(), right.to_big().magnitude()), finish)
             }
         }
+    }
+
+    #[cold]
+    fn long_binary(self, vm: &Vm, operator: Binary, other: Self) -> Completion<Self> {
+        let (left, right) = (self.to_big(), other.to_big());
+        let result = vm.interruptibly(move || match operator {
+            Binary::Mul => left * right,
+            Binary::Div => left / right,
+            Binary::Rem => left % right,
+            _ => num_traits::Pow::pow(left, right.magnitude()),
+        })?;
+        Self::from_big(vm, &result)
     }
 }
 

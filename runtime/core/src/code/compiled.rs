@@ -25,6 +25,9 @@ pub struct InlineFrame {
 pub trait MachineCode: Any {
     fn entry(&self) -> Entry;
 
+    /// The bytes that are freed with it.
+    fn size(&self) -> usize;
+
     /// `site` is the number that running code stores in its frame record.
     fn frame(&self, cells: FixedArray, site: u32) -> InlineFrame;
 }
@@ -52,6 +55,7 @@ impl Trace for CompiledData {
     fn trace(&self, tracer: &mut Tracer) {
         (self.code, self.cells).trace(tracer);
         self.assumptions.trace(tracer);
+        tracer.count_owned(self.machine.get().map_or(0, |machine| machine.size()));
     }
 }
 

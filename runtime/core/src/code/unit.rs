@@ -25,6 +25,15 @@ traced! {
         functions: FixedArray,
         scopes: FixedArray,
         imports: GcRefCell<Vec<Option<(Scope, u32)>>>,
+        size: ModuleSize,
+    }
+}
+
+struct ModuleSize(usize);
+
+impl Trace for ModuleSize {
+    fn trace(&self, tracer: &mut Tracer) {
+        tracer.count_owned(self.0);
     }
 }
 
@@ -91,6 +100,7 @@ impl Vm {
         self.charge(module.bytes().len());
         self.manage(UnitData {
             imports: GcRefCell::new(vec![None; module.plan().imports.len()]),
+            size: ModuleSize(module.bytes().len()),
             module,
             address: address.into(),
             realm: self.realm(),

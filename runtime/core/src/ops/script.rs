@@ -8,6 +8,11 @@ use gbc_bytecode::{
 
 use crate::*;
 
+/// What compiling ordinary source takes while it lasts.
+const COMPILER_BYTES_PER_UNIT: usize = 16;
+/// Source from this length on can take long enough to delay an interrupt.
+const LONG_SOURCE: usize = 128 << 10;
+
 impl Vm {
     /// `ScriptEvaluation`, which gives the completion value.
     pub fn run_script(&self, unit: CodeUnit) -> Completion {
@@ -102,8 +107,15 @@ impl Vm {
     /// Compiles code that takes its address from `caller`.
     fn compile_dynamic(&self, source: &DynamicSource, caller: Option<CodeUnit>) -> Completion<CodeUnit> {
         self.poll()?;
-        let module = (self.hooks.compile)(source, &self.options.profile)
-            .map_err(|message| self.syntax_error(message))?;
+        let (compile, profile, length) = (self.hooks.compile, self.options.profile, source.length());
+        self.reserve_memory(length * COMPILER_BYTES_PER_UNIT)?;
+        let compiled = if length < LONG_SOURCE {
+            compile(source, &profile)
+        } else {
+            let source = source.clone();
+            self.interruptibly(move || compile(&source, &profile))?
+        };
+        let module = compiled.map_err(|message| self.syntax_error(message))?;
         let unit =
             self.load_unit(Arc::new(module), caller.as_ref().map_or("<eval>", |caller| &caller.address));
         unit.host.set(caller.map(|caller| caller.host.get()).unwrap_or_default());

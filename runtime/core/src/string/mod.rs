@@ -12,7 +12,7 @@ pub(crate) use atoms::Atoms;
 pub use builder::StringBuilder;
 pub use chars::{Chars, Unit, is_whitespace};
 
-use crate::{Completion, JsString, Thrown, Vm};
+use crate::{Completion, JsString, Termination, Thrown, Vm};
 
 /// Shorter results are copied: they fit in a cell that is little larger than a rope or a view.
 const MIN_SHARED_LENGTH: usize = 25;
@@ -106,6 +106,10 @@ impl JsString {
                 _ => vm.join([self, right].into_iter()),
             }
         } else if length <= Self::MAX_LENGTH {
+            // Flattening cannot fail, so a rope must fit under the memory limit as if it were flat.
+            if length > vm.limit() {
+                return Err(vm.terminate(Termination::OutOfMemory));
+            }
             Ok(Self::rope(vm, self, right))
         } else {
             Err(vm.string_too_long())

@@ -1,0 +1,45 @@
+//! Holds what happens outside the heap and the VM's own loops to the limits on memory and time.
+
+use std::sync::atomic::Ordering;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
+use std::time::Duration;
+
+use crate::*;
+
+const POLL_INTERVAL: Duration = Duration::from_millis(5);
+
+impl Vm {
+    /// Counts memory that a cell has taken outside the heap. If it is to count for longer than until the next full
+    /// collection, tracing the cell must report it to [`Tracer::count_owned`], as the standard collections do.
+    #[inline]
+    pub fn charge(&self, size: usize) {
+        self.heap.charge_outside(size);
+        if self.heap.may_exceed_limit() {
+            // The caller may be in no state for a collection, so the next poll makes it.
+            self.signals.stack_limit.store(usize::MAX, Ordering::SeqCst);
+        }
+    }
+
+    /// Runs long work that cannot poll on another thread. If the script is terminated first, the work is left to end
+    /// by itself. Its stack has [`COMPILER_STACK`] bytes free.
+    #[cold]
+    pub fn interruptibly<T: Send + 'static>(
+        &self,
+        work: impl FnOnce() -> T + Send + 'static,
+    ) -> Completion<T> {
+        self.poll()?;
+        let (sender, receiver) = mpsc::channel();
+        let worker =
+            thread::Builder::new().name("gbc-long-work".into()).stack_size(COMPILER_STACK + (1 << 20));
+        worker
+            .spawn(move || _ = sender.send(work()))
+            .map_err(|_| self.terminate(Termination::OutOfMemory))?;
+        loop {
+            match receiver.recv_timeout(POLL_INTERVAL) {
+                Err(RecvTimeoutError::Timeout) => self.poll()?,
+                result => return Ok(result.expect("the work has panicked")),
+            }
+        }
+    }
+}
