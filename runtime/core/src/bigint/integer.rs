@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use num_bigint::{BigInt as Big, BigUint, Sign};
 
-use super::limbs::{self, UNROLLED, each_unrolled, unrolled, with_zeroed};
+use super::limbs::{self, UNROLLED, by_length, for_rows, padded, with_zeroed};
 use super::modulus::Modulus;
 
 /// Multiplication and division that take more steps than this go to num-bigint's faster methods.
@@ -34,69 +34,75 @@ impl Integer<'_> {
         Self { negative: !self.negative, ..self }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     pub fn add<R>(self, other: Self, finish: impl FnOnce(Integer) -> R) -> R {
-        let is_sum = self.negative == other.negative;
-        let is_less = match is_sum {
-            true => self.limbs.len() < other.limbs.len(),
-            false => limbs::compare(self.limbs, other.limbs) == Ordering::Less,
-        };
-        let (large, small) = if is_less { (other, self) } else { (self, other) };
-        unrolled(
-            large.limbs.len(),
-            #[inline(always)]
-            |length| {
-                with_zeroed(
-                    length + 1,
-                    #[inline(always)]
-                    |out| {
-                        out[..length].copy_from_slice(&large.limbs[..length]);
-                        out[length] = u64::from(match is_sum {
-                            true => limbs::ripple(&mut out[..length], small.limbs, u64::carrying_add),
-                            false => limbs::ripple(&mut out[..length], small.limbs, u64::borrowing_sub),
-                        });
-                        finish(Integer { negative: large.negative, limbs: out })
-                    },
-                )
-            },
+        by_length!(
+            self.limbs.len().max(other.limbs.len()),
+            N => self.add_fixed::<N, R>(other, finish),
+            _ => self.add_long(other, finish)
         )
     }
 
     #[inline(never)]
-    pub fn multiply<R>(self, other: Self, finish: impl FnOnce(Integer) -> R) -> R {
-        let (long, short) = if self.limbs.len() < other.limbs.len() {
-            (other.limbs, self.limbs)
-        } else {
-            (self.limbs, other.limbs)
-        };
-        if short.len() * short.len() > SCHOOLBOOK_STEPS {
-            return lend(&(self.to_big() * other.to_big()), finish);
+    fn add_fixed<const N: usize, R>(self, other: Self, finish: impl FnOnce(Integer) -> R) -> R {
+        let mut out = [0; UNROLLED + 1];
+        out[..N].copy_from_slice(&padded::<N>(self.limbs));
+        let negative = self.add_into(&mut out[..=N], other.negative, &padded::<N>(other.limbs));
+        finish(Integer { negative, limbs: &out[..=N] })
+    }
+
+    #[inline(never)]
+    fn add_long<R>(self, other: Self, finish: impl FnOnce(Integer) -> R) -> R {
+        with_zeroed(self.limbs.len().max(other.limbs.len()) + 1, |out| {
+            out[..self.limbs.len()].copy_from_slice(self.limbs);
+            finish(Integer { negative: self.add_into(out, other.negative, other.limbs), limbs: out })
+        })
+    }
+
+    /// `out` holds this magnitude, with a limb to spare. Gives the sign of the sum.
+    #[inline(always)]
+    fn add_into(self, out: &mut [u64], negative: bool, limbs: &[u64]) -> bool {
+        if self.negative == negative {
+            limbs::ripple(out, limbs, u64::carrying_add);
+            return negative;
         }
-        unrolled(
-            long.len(),
-            #[inline(always)]
-            |length| {
-                // A size that is constant is worth a few idle limbs.
-                let rows = if length <= UNROLLED { length } else { short.len() };
-                with_zeroed(
-                    length + rows,
-                    #[inline(always)]
-                    |out| {
-                        each_unrolled(
-                            rows,
-                            #[inline(always)]
-                            |row| {
-                                if let Some(&factor) = short.get(row) {
-                                    out[row + length] =
-                                        limbs::add_product(&mut out[row..], &long[..length], factor);
-                                }
-                            },
-                        );
-                        finish(Integer { negative: self.negative != other.negative, limbs: out })
-                    },
-                )
-            },
+        let crosses_zero = limbs::ripple(out, limbs, u64::borrowing_sub);
+        limbs::negate_if(crosses_zero, out);
+        self.negative != crosses_zero
+    }
+
+    #[inline(always)]
+    pub fn multiply<R>(self, other: Self, finish: impl FnOnce(Integer) -> R) -> R {
+        let (long, short) = if self.limbs.len() < other.limbs.len() { (other, self) } else { (self, other) };
+        by_length!(
+            long.limbs.len(),
+            N => long.multiply_fixed::<N, R>(short, finish),
+            _ => long.multiply_long(short, finish)
         )
+    }
+
+    #[inline(never)]
+    fn multiply_fixed<const N: usize, R>(self, short: Self, finish: impl FnOnce(Integer) -> R) -> R {
+        let (mut out, long) = ([0; 2 * UNROLLED], &self.limbs[..N]);
+        for_rows!(row in N, {
+            if let Some(&factor) = short.limbs.get(row) {
+                out[row + N] = limbs::add_product(&mut out[row..], long, factor);
+            }
+        });
+        finish(Integer { negative: self.negative != short.negative, limbs: &out[..2 * N] })
+    }
+
+    #[inline(never)]
+    fn multiply_long<R>(self, short: Self, finish: impl FnOnce(Integer) -> R) -> R {
+        if short.limbs.len().pow(2) > SCHOOLBOOK_STEPS {
+            return lend(&(self.to_big() * short.to_big()), finish);
+        }
+        with_zeroed(self.limbs.len() + short.limbs.len(), |out| {
+            for (row, &factor) in short.limbs.iter().enumerate() {
+                out[row + self.limbs.len()] = limbs::add_product(&mut out[row..], self.limbs, factor);
+            }
+            finish(Integer { negative: self.negative != short.negative, limbs: out })
+        })
     }
 
     /// Rounds towards zero. `divisor` is not zero.
@@ -114,15 +120,26 @@ impl Integer<'_> {
     }
 
     /// Has the sign of the dividend. `divisor` is not zero.
+    #[inline(always)]
+    pub fn remainder<R>(self, divisor: Self, modulus: &Modulus, finish: impl FnOnce(Integer) -> R) -> R {
+        by_length!(
+            divisor.limbs.len(),
+            N => self.remainder_fixed::<N, R>(divisor, modulus, finish),
+            _ => self.divide(divisor, true, finish)
+        )
+    }
+
     #[inline(never)]
-    pub fn remainder<R>(self, divisor: Self, modulus: &Modulus, finish: impl Fn(Integer) -> R) -> R {
-        let reduced = modulus.reduce(
-            self.limbs,
-            divisor.limbs,
-            #[inline(always)]
-            |limbs| finish(Integer { limbs, ..self }),
-        );
-        reduced.unwrap_or_else(|| self.divide(divisor, true, finish))
+    fn remainder_fixed<const N: usize, R>(
+        self,
+        divisor: Self,
+        modulus: &Modulus,
+        finish: impl FnOnce(Integer) -> R,
+    ) -> R {
+        match modulus.reduce::<N>(self.limbs, divisor.limbs) {
+            Some(rest) => finish(Integer { limbs: &rest, ..self }),
+            None => self.divide(divisor, true, finish),
+        }
     }
 
     /// The limbs in two's complement, without end.
@@ -152,9 +169,7 @@ impl Integer<'_> {
         with_zeroed(deciding.limbs.len() + usize::from(negative), |out| {
             let operands = self.twos_complement().zip(other.twos_complement());
             out.iter_mut().zip(operands).for_each(|(out, (left, right))| *out = operator(left, right));
-            if negative {
-                limbs::negate(out);
-            }
+            limbs::negate_if(negative, out);
             finish(Integer { negative, limbs: out })
         })
     }
@@ -187,9 +202,7 @@ impl Integer<'_> {
             out.iter_mut().zip(self.twos_complement()).for_each(|(out, limb)| *out = limb);
             let unused = bits.wrapping_neg() % 64;
             let negative = is_signed && out.last().is_some_and(|top| top << unused >> 63 == 1);
-            if negative {
-                limbs::negate(out);
-            }
+            limbs::negate_if(negative, out);
             if let Some(top) = out.last_mut() {
                 *top &= u64::MAX >> unused;
             }

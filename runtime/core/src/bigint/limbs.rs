@@ -5,47 +5,51 @@ use std::cmp::Ordering;
 /// Numbers of up to this many limbs, which covers the usual elliptic curves, get code without loops.
 pub(super) const UNROLLED: usize = 9;
 
-/// Calls `body`, which should be marked for inlining, so that it is compiled once for each small length.
-#[inline(always)]
-pub(super) fn unrolled<R>(length: usize, body: impl FnOnce(usize) -> R) -> R {
-    macro_rules! cases {
-        ($($small:literal)*) => {
-            match length {
-                $($small => body($small),)*
-                _ => body(length),
-            }
-        };
-    }
-    cases!(1 2 3 4 5 6 7 8 9)
+/// Evaluates `$fixed` with `$length` as the constant `$N` if it is from 1 to `UNROLLED`, or else `$other`.
+macro_rules! by_length {
+    ($length:expr, $N:ident => $fixed:expr, _ => $other:expr) => {
+        by_length!($length, $N => $fixed, _ => $other; 1 2 3 4 5 6 7 8 9)
+    };
+    ($length:expr, $N:ident => $fixed:expr, _ => $other:expr; $($small:literal)*) => {
+        match $length {
+            $($small => {
+                const $N: usize = $small;
+                $fixed
+            })*
+            _ => $other,
+        }
+    };
 }
+pub(super) use by_length;
 
-/// A loop that the compiler unrolls for a small constant `count`, however long `body` is.
-#[inline(always)]
-pub(super) fn each_unrolled(count: usize, mut body: impl FnMut(usize)) {
-    if count > UNROLLED + 1 {
-        return (0..count).for_each(body);
-    }
-    macro_rules! steps {
-        ($($index:literal)*) => {$(
-            if $index < count {
-                body($index);
-            }
-        )*};
-    }
-    steps!(0 1 2 3 4 5 6 7 8 9);
+/// Repeats `$body` for each `$row` below `$count`, a constant. The compiler would not unroll so long a loop.
+macro_rules! for_rows {
+    ($row:ident in $count:expr, $body:block) => {
+        for_rows!($row in $count, $body; 0 1 2 3 4 5 6 7 8 9)
+    };
+    ($row:ident in $count:expr, $body:block; $($index:literal)*) => {$(
+        let $row: usize = $index;
+        if $row < $count $body
+    )*};
 }
+pub(super) use for_rows;
 
+/// The lowest `N` limbs.
 #[inline(always)]
 pub(super) fn padded<const N: usize>(limbs: &[u64]) -> [u64; N] {
-    std::array::from_fn(|index| limbs.get(index).copied().unwrap_or(0))
+    let mut out = [0; N];
+    for (index, limb) in out.iter_mut().enumerate() {
+        *limb = limbs.get(index).copied().unwrap_or(0);
+    }
+    out
 }
 
 /// Lends `length` zeroed limbs, which are on the stack unless they are many.
 #[inline(always)]
 pub(super) fn with_zeroed<R>(length: usize, body: impl FnOnce(&mut [u64]) -> R) -> R {
     let (mut small, mut medium, mut large);
-    body(if length <= 2 * UNROLLED {
-        small = [0; 2 * UNROLLED];
+    body(if length <= 12 {
+        small = [0; 12];
         &mut small[..length]
     } else if length <= 72 {
         medium = [0; 72];
@@ -89,11 +93,13 @@ pub(super) fn increment(limbs: &mut [u64]) {
     }
 }
 
-/// Two's complement.
-#[inline]
-pub(super) fn negate(limbs: &mut [u64]) {
-    limbs.iter_mut().for_each(|limb| *limb = !*limb);
-    increment(limbs);
+/// Two's complement, without a branch, since signs are often as good as random.
+#[inline(always)]
+pub(super) fn negate_if(condition: bool, limbs: &mut [u64]) {
+    let (flip, mut carry) = (u64::from(condition).wrapping_neg(), condition);
+    for limb in limbs {
+        (*limb, carry) = (*limb ^ flip).overflowing_add(carry.into());
+    }
 }
 
 /// Adds `limbs * factor` to as many limbs of `sums`, and gives the next limb.

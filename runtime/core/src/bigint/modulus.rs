@@ -2,7 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 
-use super::limbs::{self, UNROLLED, padded, unrolled};
+use super::limbs::{self, UNROLLED, for_rows, padded};
 
 /// Preparing a divisor costs about one division, so it must have been seen this many times running.
 const SIGHTINGS: u32 = 8;
@@ -23,33 +23,21 @@ pub(crate) struct Modulus {
 }
 
 impl Modulus {
-    /// Declines unless the divisor is the prepared one, and the dividend at most twice as long.
-    #[inline]
-    pub(super) fn reduce<R>(
-        &self,
-        dividend: &[u64],
-        divisor: &[u64],
-        finish: impl Fn(&[u64]) -> R,
-    ) -> Option<R> {
-        if !(2..=UNROLLED).contains(&divisor.len()) || dividend.len() > 2 * divisor.len() {
+    /// Declines unless the divisor, of `N` limbs, is the prepared one and the dividend is at most twice as long.
+    #[inline(always)]
+    pub(super) fn reduce<const N: usize>(&self, dividend: &[u64], divisor: &[u64]) -> Option<[u64; N]> {
+        // The processor divides by one limb quickly enough.
+        if N == 1 || dividend.len() > 2 * N {
             return None;
         }
-        let reduced = self.prepared.borrow().as_ref().and_then(|prepared| {
-            unrolled(
-                divisor.len(),
-                #[inline(always)]
-                |length| {
-                    let is_same = (2..=UNROLLED).contains(&length)
-                        && prepared.length == length
-                        && (0..length).all(|index| prepared.divisor[index] == divisor[index]);
-                    if is_same { Some(finish(&prepared.reduce(length, dividend)[..length])) } else { None }
-                },
-            )
-        });
-        if reduced.is_none() {
-            self.consider(divisor);
+        if let Some(prepared) = &*self.prepared.borrow()
+            && prepared.length == N
+            && prepared.divisor.first_chunk::<N>() == divisor.first_chunk()
+        {
+            return Some(prepared.reduce(dividend));
         }
-        reduced
+        self.consider(divisor);
+        None
     }
 
     #[inline(never)]
@@ -70,45 +58,31 @@ impl Prepared {
         Self { length: divisor.len(), divisor: padded(divisor), reciprocal }
     }
 
-    /// `length` is that of the divisor, as a constant.
     #[inline(always)]
-    fn reduce(&self, length: usize, dividend: &[u64]) -> [u64; UNROLLED + 1] {
-        let divisor = &self.divisor[..length];
-        let limb = |index| dividend.get(index).copied().unwrap_or(0);
-        let mut rest = [0; UNROLLED + 1];
-        (0..=length).for_each(|index| rest[index] = limb(index));
+    fn reduce<const N: usize>(&self, dividend: &[u64]) -> [u64; N] {
+        let (divisor, mut rest) = (&self.divisor[..N], [0; UNROLLED + 1]);
+        rest[..N].copy_from_slice(&padded::<N>(dividend));
         // A sum of residues needs only the subtractions below.
-        if dividend.len() > length || rest[length - 1] / 4 > divisor[length - 1] {
-            // The lowest columns are left out, so this falls short of the quotient, but by at most three.
-            let mut estimate = [0; 2 * UNROLLED + 2];
-            limbs::each_unrolled(
-                length + 1,
-                #[inline(always)]
-                |row| {
-                    let skipped = (length - 1).saturating_sub(row);
-                    let factors = &self.reciprocal[skipped..=length];
-                    estimate[row + length + 1] =
-                        limbs::add_product(&mut estimate[row + skipped..], factors, limb(row + length - 1));
-                },
-            );
-            let mut multiple = [0; 2 * UNROLLED + 2];
-            limbs::each_unrolled(
-                length + 1,
-                #[inline(always)]
-                |row| {
-                    let factors = &divisor[..length.min(length + 1 - row)];
-                    multiple[row + factors.len()] =
-                        limbs::add_product(&mut multiple[row..], factors, estimate[row + length + 1]);
-                },
-            );
-            limbs::ripple(&mut rest[..=length], &multiple, u64::borrowing_sub);
+        if dividend.len() > N || rest[N - 1] / 4 > divisor[N - 1] {
+            let limb = |index| dividend.get(index).copied().unwrap_or(0);
+            rest[N] = limb(N);
+            // The lowest columns are left out. The estimate falls short of the quotient by only a few.
+            let (mut estimate, mut multiple) = ([0; 2 * UNROLLED + 2], [0; UNROLLED + 2]);
+            let rows = N + 1;
+            for_rows!(row in rows, {
+                let skipped = (N - 1).saturating_sub(row);
+                let factors = &self.reciprocal[skipped..=N];
+                estimate[row + N + 1] = limbs::add_product(&mut estimate[row + skipped..], factors, limb(row + N - 1));
+            });
+            for_rows!(row in rows, {
+                let factors = &divisor[..N.min(N + 1 - row)];
+                multiple[row + factors.len()] = limbs::add_product(&mut multiple[row..], factors, estimate[row + N + 1]);
+            });
+            limbs::ripple(&mut rest[..=N], &multiple, u64::borrowing_sub);
         }
-        loop {
-            let mut less = rest;
-            if limbs::ripple(&mut less[..=length], divisor, u64::borrowing_sub) {
-                return rest;
-            }
-            rest = less;
+        while rest[N] != 0 || limbs::compare(&rest[..N], divisor).is_ge() {
+            limbs::ripple(&mut rest[..=N], divisor, u64::borrowing_sub);
         }
+        padded(&rest)
     }
 }
