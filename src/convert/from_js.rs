@@ -1,5 +1,6 @@
 //! From JavaScript to Rust. Nothing is coerced: a string is never a number.
 
+use std::borrow::Cow;
 use std::rc::Rc;
 
 use gbc_builtins::collections::map::Map;
@@ -92,7 +93,7 @@ impl<'a> Reader<'a> {
 
     /// The entries of a Map, or the enumerable own properties of another object.
     fn entries(self, object: Object) -> Converted<Entries<'a>> {
-        let (vm, pairs) = (self.vm, List::new(self.vm));
+        let (vm, pairs) = (self.vm, List::with_capacity(self.vm, 2 * object.shape().slot_count() as usize));
         let role = if let Some(map) = object.data::<Map>() {
             map.table.entries().flat_map(<[Value; 2]>::from).for_each(|value| pairs.push(value));
             Role::Plain
@@ -185,7 +186,10 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
                 let magnitude = bigint.limbs().iter().rfold(0, |high, &limb| high << 64 | u128::from(limb));
                 visit_integer(visitor, bigint.is_negative(), magnitude)
             }
-            Unpacked::String(string) => visitor.visit_string(string.to_string()),
+            Unpacked::String(string) => match string.chars().to_utf8() {
+                Cow::Borrowed(ascii) => visitor.visit_str(str::from_utf8(ascii).map_err(Failure::custom)?),
+                Cow::Owned(bytes) => visitor.visit_string(String::from_utf8(bytes).map_err(Failure::custom)?),
+            },
             Unpacked::Symbol(_) => Err(Failure::invalid_type(Unexpected::Other("symbol"), &visitor)),
             Unpacked::Object(object) => self.object(object, visitor),
         }

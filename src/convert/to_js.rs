@@ -268,7 +268,8 @@ macro_rules! structs {
             type Error = Failure;
 
             fn serialize_field<T: Serialize + ?Sized>(&mut self, name: &'static str, value: &T) -> Converted<()> {
-                ser::SerializeMap::serialize_entry(self, name, value)
+                let vm = self.writer.vm;
+                Ok(self.object.define_field(vm, vm.key(name), self.writer.write(value)?)?)
             }
 
             fn end(self) -> Converted {

@@ -39,6 +39,7 @@ pub static LIBRARY: Library = Library {
     new_regexp: regexp::from_literal,
     array_iterator: array::iterator::values_from,
     finish_walk: array::finish_walk,
+    drain_collection: collections::drain,
     async_from_sync_iterator: iterator::async_from_sync::create,
     async_generator_resumed: generator::asynchronous::resumed,
 };

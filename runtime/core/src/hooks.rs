@@ -8,8 +8,8 @@ use crate::code::{Position, Temperature};
 use crate::frame::RebuiltFrame;
 use crate::ops::Walk;
 use crate::{
-    Blueprint, Code, CodeUnit, Completion, Coroutine, Data, Entry, ErrorKind, Extension, Gc, Header,
-    Intrinsic, JsString, Object, ResumeMode, Scope, Suspension, Value, Vm,
+    Blueprint, Code, CodeUnit, Completion, Coroutine, Data, Elements, Entry, ErrorKind, Extension, Gc,
+    Header, Intrinsic, JsString, Object, ResumeMode, Scope, Suspension, Value, Vm,
 };
 
 #[derive(Clone, Copy)]
@@ -37,6 +37,8 @@ pub struct Library {
     pub array_iterator: fn(&Vm, array: Object, index: u32) -> Object,
     /// Finishes an array method, given the result of its callback if that has been called for the current step.
     pub finish_walk: fn(&Vm, Walk, Option<Value>) -> Completion,
+    /// Appends what remains of a Map or Set iterator to a plain array, and leaves any other iterator alone.
+    pub drain_collection: fn(&Vm, iterator: Value, Elements) -> Completion<()>,
     /// The iterator object of `CreateAsyncFromSyncIterator`.
     pub async_from_sync_iterator: fn(&Vm, iterator: Object, next: Value) -> Object,
     /// Takes the outcome of resuming an async generator after an `await`.

@@ -73,6 +73,23 @@ impl Iteration {
         Ok(value)
     }
 
+    /// Appends the remaining values to a plain array that no script can reach.
+    pub fn append_to(mut self, vm: &Vm, array: Elements) -> Completion<()> {
+        let mut built_in =
+            self.next.as_object().and_then(Object::as_native).filter(|next| next.native.step.is_some());
+        while let Some(value) = self.step(vm)? {
+            if array.len() >= array.capacity() {
+                vm.reserve_elements(u64::from(array.len()) + 1)?;
+            }
+            array.push(value);
+            // The first step has shown that this is the iterator's own `next`.
+            if let Some(next) = built_in.take() {
+                vm.in_realm(next.realm, || (vm.hooks.library.drain_collection)(vm, self.iterator, array))?;
+            }
+        }
+        Ok(())
+    }
+
     /// `IteratorClose` for a normal completion. It does nothing once the iteration is done.
     #[inline]
     pub fn close(self, vm: &Vm) -> Completion<()> {

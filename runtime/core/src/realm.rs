@@ -33,6 +33,8 @@ pub enum KnownShape {
     Array,
     EmptyObject,
     IteratorResult,
+    DataDescriptor,
+    AccessorDescriptor,
     SloppyArguments,
     StrictArguments,
     Native,
@@ -147,10 +149,15 @@ impl Vm {
             ];
             keys.into_iter().fold(shape, |shape, (key, attributes)| self.shape_adding(shape, key, attributes))
         };
+        let descriptor = |first, second| {
+            self.literal_shape([first, second, self.names.enumerable, self.names.configurable], 0)
+        };
         let shape = match which {
             KnownShape::Array => root(Intrinsic::ArrayPrototype, Kind::Array, 0),
             KnownShape::EmptyObject => self.literal_shape([], 0),
             KnownShape::IteratorResult => self.literal_shape([self.names.value, self.names.done], 0),
+            KnownShape::DataDescriptor => descriptor(self.names.value, self.names.writable),
+            KnownShape::AccessorDescriptor => descriptor(self.names.get, self.names.set),
             KnownShape::SloppyArguments => arguments(Attributes::HIDDEN),
             KnownShape::StrictArguments => arguments(Attributes::ACCESSOR),
             KnownShape::Native => root(Intrinsic::FunctionPrototype, Kind::Native, 0),

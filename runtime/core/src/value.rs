@@ -183,6 +183,7 @@ impl Value {
 }
 
 impl Default for Value {
+    #[inline(always)]
     fn default() -> Self {
         Self::UNDEFINED
     }

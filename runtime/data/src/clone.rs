@@ -105,7 +105,7 @@ impl Cloner<'_> {
             }
             let copy = ArrayBuffer::new(vm, buffer.byte_length(), buffer.max_length, false)?;
             let copy = Value::from(vm.new_data(vm.built_in(&ARRAY_BUFFER_PROTOTYPE), copy));
-            crate::buffer::copy_bytes(ByteView::of(vm, object.into())?, ByteView::of(vm, copy)?);
+            ByteView::of(vm, object.into())?.copy_to(ByteView::of(vm, copy)?);
             Ok(copy)
         } else if let Some(array) = object.as_typed_array().filter(|array| array.length().is_some()) {
             let buffer = self.value(array.buffer.into())?;

@@ -19,6 +19,7 @@ pub struct ByteView {
 
 impl ByteView {
     /// Of an `ArrayBuffer`, a typed array or a `DataView`. One that is detached or out of bounds is empty.
+    #[inline]
     pub fn try_of(value: Value) -> Option<Self> {
         let object = value.as_object()?;
         let (buffer, start, length) = if let Some(array) = object.as_typed_array() {
@@ -32,6 +33,7 @@ impl ByteView {
         Some(Self { bytes: length.and(buffer.bytes()), start, length: length.unwrap_or(0) })
     }
 
+    #[inline]
     pub fn of(vm: &Vm, value: Value) -> Completion<Self> {
         Self::try_of(value).ok_or_else(|| {
             let message = format!("Expected an ArrayBuffer or a view of one. Received {}", value.describe());
@@ -39,6 +41,7 @@ impl ByteView {
         })
     }
 
+    #[inline]
     pub fn len(self) -> usize {
         self.length
     }
@@ -48,6 +51,7 @@ impl ByteView {
     }
 
     /// The part of `range` that lies within it.
+    #[inline]
     pub fn slice(self, range: Range<usize>) -> Self {
         let end = range.end.min(self.length);
         let start = range.start.min(end);
@@ -59,11 +63,50 @@ impl ByteView {
     }
 
     pub fn append_to(self, out: &mut Vec<u8>) {
-        out.extend(self.cells().iter().map(Cell::get));
+        self.lend(|bytes| out.extend_from_slice(bytes));
     }
 
     pub fn to_vec(self) -> Vec<u8> {
-        self.cells().iter().map(Cell::get).collect()
+        self.lend(|bytes| bytes.to_vec())
+    }
+
+    /// Lends the bytes without copying them, to code that cannot reach the heap.
+    #[inline]
+    pub fn lend<R>(self, body: impl FnOnce(&mut [u8]) -> R + Send) -> R {
+        match self.bytes {
+            Some(bytes) => bytes.lend(self.start..self.start + self.length, body),
+            None => body(&mut []),
+        }
+    }
+
+    /// Copies as much as fits to `target`, which may overlap, and says how much that was.
+    #[inline]
+    pub fn copy_to(self, target: Self) -> usize {
+        let count = self.length.min(target.length);
+        if let Some((from, to)) = self.bytes.zip(target.bytes) {
+            to.copy_from(target.start, from, self.start..self.start + count);
+        }
+        count
+    }
+
+    /// A string of `length` Latin-1 characters, which `write` makes from the bytes.
+    #[inline]
+    pub fn to_narrow_text(
+        self,
+        vm: &Vm,
+        length: usize,
+        write: impl FnOnce(&[u8], &mut [u8]) + Send,
+    ) -> Completion<JsString> {
+        vm.check_string_length(length)?;
+        Ok(JsString::build(vm, length, |out| self.lend(|bytes| write(bytes, out))))
+    }
+
+    /// Reads them as UTF-8.
+    pub fn to_text(self, vm: &Vm) -> Completion<JsString> {
+        match self.lend(|bytes| (!bytes.is_ascii()).then(|| utf8_to_utf16(bytes))) {
+            Some(units) => vm.check_string_length(units.len()).map(|()| vm.string_from(Chars::Utf16(&units))),
+            None => self.to_narrow_text(vm, self.length, |bytes, out| out.copy_from_slice(bytes)),
+        }
     }
 
     /// Copies as much of `source` as fits to its start, and says how much that was.
@@ -77,7 +120,7 @@ impl ByteView {
 /// A copy of the bytes of a buffer or a view, or a string in UTF-8.
 pub fn bytes_or_utf8(vm: &Vm, value: Value) -> Completion<Vec<u8>> {
     match value.as_string() {
-        Some(text) => Ok(text.to_string().into_bytes()),
+        Some(text) => Ok(text.chars().to_utf8().into_owned()),
         None => Ok(ByteView::of(vm, value)?.to_vec()),
     }
 }

@@ -27,7 +27,10 @@ pub fn format(vm: &Vm, options: &Options, values: &[Value]) -> Completion<String
 }
 
 fn plain(vm: &Vm, options: &Options, value: Value) -> Completion<String> {
-    value.as_string().map_or_else(|| inspect_with(vm, value, options), |text| Ok(text.to_string()))
+    value.as_string().map_or_else(
+        || inspect_with(vm, value, options),
+        |text| Ok(String::from_utf8(text.chars().to_utf8().into()).unwrap_or_default()),
+    )
 }
 
 fn substitute(
@@ -36,7 +39,7 @@ fn substitute(
     mut pattern: &str,
     values: &mut impl Iterator<Item = Value>,
 ) -> Completion<String> {
-    let mut text = String::new();
+    let mut text = String::with_capacity(pattern.len() + 64);
     while let Some((before, after)) = pattern.split_once('%') {
         text.push_str(before);
         let specifier = after.bytes().next().unwrap_or_default();

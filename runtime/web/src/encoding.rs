@@ -2,14 +2,14 @@
 
 use std::cell::RefCell;
 
-use encoding_rs::{DecoderResult, Encoding, mem};
+use encoding_rs::{DecoderResult, Encoding};
 use gbc_builtins::binary::new_uint8_array;
 use gbc_core::members::*;
 use gbc_core::*;
 use gbc_host::bytes::ByteView;
 
 pub static BINDING: Blueprint = Blueprint::object(&[&[
-    method("encodeUtf8", 1, |vm, _, args| new_bytes(vm, &utf8(args.get(0).to_string(vm)?))),
+    method("encodeUtf8", 1, |vm, _, args| new_bytes(vm, &args.get(0).to_string(vm)?.chars().to_utf8())),
     method("encodeInto", 2, encode_into),
     method("decodeUtf8", 2, decode_utf8),
     method("encodingName", 1, encoding_name),
@@ -24,48 +24,23 @@ pub fn new_bytes(vm: &Vm, bytes: &[u8]) -> Completion {
 }
 
 pub fn new_string(vm: &Vm, text: &str) -> Completion {
-    if text.is_ascii() {
-        return new_chars(vm, Chars::Latin1(text.as_bytes()));
-    }
-    let mut units = vec![0; text.len()];
-    let length = mem::convert_str_to_utf16(text, &mut units);
-    new_chars(vm, Chars::Utf16(&units[..length]))
+    vm.check_string_length(text.len()).map(|()| vm.string(text).into())
 }
 
 fn new_chars(vm: &Vm, chars: Chars) -> Completion {
     vm.check_string_length(chars.len()).map(|()| vm.string_from(chars).into())
 }
 
-/// Converts as many whole characters as fit, and says how many units were read and bytes written.
-fn convert(chars: Chars, out: &mut [u8]) -> (usize, usize) {
-    match chars {
-        Chars::Latin1(units) => mem::convert_latin1_to_utf8_partial(units, out),
-        Chars::Utf16(units) => mem::convert_utf16_to_utf8_partial(units, out),
-    }
-}
-
 /// Lone surrogates become U+FFFD.
 pub fn utf8(text: JsString) -> Vec<u8> {
-    let chars = text.chars();
-    if let Chars::Latin1(units) = chars
-        && units.is_ascii()
-    {
-        return units.to_vec();
-    }
-    // Most text is nearly all ASCII, so the worst case is allowed only for what does not fit at first.
-    let mut bytes = vec![0; chars.len()];
-    let (read, written) = convert(chars, &mut bytes);
-    bytes.resize(written + 3 * (chars.len() - read), 0);
-    let (_, more) = convert(chars.slice(read..chars.len()), &mut bytes[written..]);
-    bytes.truncate(written + more);
-    bytes
+    text.chars().to_utf8().into_owned()
 }
 
 fn encode_into(vm: &Vm, _: Value, args: Args) -> Completion {
     let (text, view) = (args.get(0).to_string(vm)?, ByteView::of(vm, args.get(1))?);
     // The conversion may scribble beyond what it writes.
     let mut bytes = vec![0; view.len().min(3 * text.len())];
-    let (read, written) = convert(text.chars(), &mut bytes);
+    let (read, written) = text.chars().write_utf8(&mut bytes);
     view.write(&bytes[..written]);
     let result = vm.new_object();
     result.define_field(vm, vm.key("read"), Value::number(read as f64))?;
@@ -75,9 +50,9 @@ fn encode_into(vm: &Vm, _: Value, args: Args) -> Completion {
 
 /// `(bytes, keepsMark)`
 fn decode_utf8(vm: &Vm, _: Value, args: Args) -> Completion {
-    let bytes = ByteView::of(vm, args.get(0))?.to_vec();
-    let unmarked = bytes.strip_prefix("\u{feff}".as_bytes()).filter(|_| !args.get(1).to_boolean());
-    new_string(vm, &encoding_rs::UTF_8.decode_without_bom_handling(unmarked.unwrap_or(&bytes)).0)
+    let (view, mark) = (ByteView::of(vm, args.get(0))?, "\u{feff}".as_bytes());
+    let skips_mark = !args.get(1).to_boolean() && view.lend(|bytes| bytes.starts_with(mark));
+    view.slice(if skips_mark { mark.len() } else { 0 }..view.len()).to_text(vm).map(Value::from)
 }
 
 fn encoding(vm: &Vm, label: Value) -> Completion<Option<&'static Encoding>> {

@@ -70,6 +70,18 @@ fn step(vm: &Vm, this: Value) -> Completion<Option<Value>> {
     let iterator = receiver::<ArrayIterator>(vm, this, "Array Iterator")?;
     let Some(object) = iterator.source.get() else { return Ok(None) };
     let index = iterator.index.get();
+    let present = i32::try_from(index).ok().and_then(|index| match object.as_typed_array() {
+        Some(array) => array.get_element(vm, index as usize),
+        None => Value::from(object).as_array()?.get(index as u32),
+    });
+    let Some(value) = present else { return step_slowly(vm, iterator, object) };
+    iterator.index.set(index + 1);
+    Ok(Some(iterator.kind.select(vm, Value::int(index as i32), value)))
+}
+
+#[inline(never)]
+fn step_slowly(vm: &Vm, iterator: Data<ArrayIterator>, object: Object) -> Completion<Option<Value>> {
+    let index = iterator.index.get();
     let length = match object.as_typed_array() {
         Some(array) => {
             array.length().ok_or_else(|| vm.type_error("The typed array is detached or out of bounds"))?

@@ -185,9 +185,8 @@ impl ArrayLike {
 /// A new array with the elements and holes of a readable one in `range`.
 #[inline]
 pub fn copy_of(vm: &Vm, source: Elements, range: Range<u32>) -> Completion<Elements> {
-    let array = with_room(vm, range.len() as u64)?;
-    array.extend_from(source, range);
-    Ok(array)
+    vm.reserve_elements(range.len() as u64)?;
+    Ok(source.to_array(vm, range))
 }
 
 /// An empty array with room for `count` elements.
@@ -225,10 +224,7 @@ pub fn check_length(vm: &Vm, length: u64) -> Completion<u64> {
 }
 
 /// <https://tc39.es/ecma262/#sec-iteratortolist>
-pub fn iterable_to_array(vm: &Vm, mut iteration: Iteration) -> Completion<Elements> {
+pub fn iterable_to_array(vm: &Vm, iteration: Iteration) -> Completion<Elements> {
     let array = vm.new_array(&[]);
-    while let Some(value) = iteration.step(vm)? {
-        append(vm, array, value)?;
-    }
-    Ok(array)
+    iteration.append_to(vm, array).map(|()| array)
 }

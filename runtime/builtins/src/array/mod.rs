@@ -16,7 +16,7 @@ use gbc_core::*;
 pub(crate) use self::callbacks::finish_walk;
 
 use self::iterator::{ARRAY_VALUES, IterationKind, new_array_iterator};
-use self::like::{ArrayLike, with_room};
+use self::like::{ArrayLike, iterable_to_array, with_room};
 use crate::support::{add_field, optional_callable, subclass};
 
 pub static ARRAY: Blueprint = Blueprint::constructor(
@@ -153,6 +153,9 @@ fn from(vm: &Vm, this: Value, args: Args) -> Completion {
         (0..source.length).try_for_each(|index| store(result, index, source.get(vm, index)?))?;
         return result.set_length(vm, source.length).map(|()| result.into());
     };
+    if mapper.is_none() && custom_constructor(vm, this).is_none() {
+        return iterable_to_array(vm, Iteration::from_method(vm, items, method)?).map(Value::from);
+    }
     let (result, mut count) = (create_result(vm, this, None)?, 0);
     let mut iteration = Iteration::from_method(vm, items, method)?;
     while let Some(value) = iteration.step(vm)? {

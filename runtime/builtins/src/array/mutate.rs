@@ -167,19 +167,16 @@ pub fn fill(vm: &Vm, this: Value, args: Args) -> Completion {
 /// <https://tc39.es/ecma262/#sec-array.prototype.reverse>
 pub fn reverse(vm: &Vm, this: Value, _: Args) -> Completion {
     let array = ArrayLike::of(vm, this)?;
-    let plain = array.plain(vm);
+    if let Some(elements) = array.plain(vm) {
+        elements.reverse();
+        return Ok(array.into());
+    }
     for lower in 0..array.length / 2 {
         let upper = array.length - 1 - lower;
-        match (plain, array.find(vm, lower)?, array.find(vm, upper)?) {
-            (_, None, None) => {}
-            (Some(elements), first, second) => {
-                elements.put(lower as u32, second.unwrap_or(Value::HOLE));
-                elements.put(upper as u32, first.unwrap_or(Value::HOLE));
-            }
-            (None, first, second) => {
-                array.set_or_delete(vm, lower, second)?;
-                array.set_or_delete(vm, upper, first)?;
-            }
+        let (first, second) = (array.find(vm, lower)?, array.find(vm, upper)?);
+        if first.or(second).is_some() {
+            array.set_or_delete(vm, lower, second)?;
+            array.set_or_delete(vm, upper, first)?;
         }
     }
     Ok(array.into())

@@ -48,6 +48,24 @@ fn position(
     })
 }
 
+/// The same from `start` on, where most values can be told by their bits alone.
+#[inline]
+fn first_position(vm: &Vm, array: ArrayLike, start: u64, wanted: Value) -> Completion<Option<u64>> {
+    let spellings = match wanted.unpack() {
+        Unpacked::Number(number) if number.abs() > 0.0 => {
+            Some([Value::number(number), Value::double(number)])
+        }
+        Unpacked::Number(_) | Unpacked::String(_) | Unpacked::BigInt(_) => None,
+        _ => Some([wanted; 2]),
+    };
+    match array.readable(vm).zip(spellings.map(|spellings| spellings.map(Value::bits))) {
+        Some((elements, [one, other])) => {
+            Ok(elements.position(start as u32, |bits| (bits == one) | (bits == other)).map(u64::from))
+        }
+        None => position(vm, array, start..array.length, wanted),
+    }
+}
+
 /// <https://tc39.es/ecma262/#sec-array.prototype.includes>
 pub fn includes(vm: &Vm, this: Value, args: Args) -> Completion {
     let (array, wanted) = (ArrayLike::of(vm, this)?, args.get(0));
@@ -58,7 +76,7 @@ pub fn includes(vm: &Vm, this: Value, args: Args) -> Completion {
     // A hole matches undefined and NaN matches itself; otherwise this is the search of `indexOf`.
     if array.readable(vm).is_some() && !wanted.is_undefined() && !wanted.as_number().is_some_and(f64::is_nan)
     {
-        return Ok(position(vm, array, indexes, wanted)?.is_some().into());
+        return Ok(first_position(vm, array, indexes.start, wanted)?.is_some().into());
     }
     for index in indexes {
         if array.get(vm, index)?.same_value_zero(wanted) {
@@ -72,7 +90,7 @@ pub fn includes(vm: &Vm, this: Value, args: Args) -> Completion {
 pub fn index_of(vm: &Vm, this: Value, args: Args) -> Completion {
     let array = ArrayLike::of(vm, this)?;
     let start = if array.length == 0 { 0 } else { args.get(1).to_relative_index(vm, array.length, 0)? };
-    Ok(position(vm, array, start..array.length, args.get(0))?.map_or(Value::int(-1), Value::from))
+    Ok(first_position(vm, array, start, args.get(0))?.map_or(Value::int(-1), Value::from))
 }
 
 /// <https://tc39.es/ecma262/#sec-array.prototype.lastindexof>

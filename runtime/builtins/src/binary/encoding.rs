@@ -1,13 +1,12 @@
 //! The base64 and hexadecimal methods of `Uint8Array`.
 
 use base64::Engine;
-use base64::engine::general_purpose::{STANDARD, STANDARD_NO_PAD, URL_SAFE, URL_SAFE_NO_PAD};
 use gbc_core::members::*;
 use gbc_core::*;
 
+use super::codecs::{base64, read_hex, write_hex};
 use super::new_uint8_array;
 use super::typed_array::View;
-use crate::global_functions::hex_at;
 
 pub(super) const STATICS: &[Member] = &[method("fromBase64", 1, from_base64), method("fromHex", 1, from_hex)];
 
@@ -119,7 +118,15 @@ impl Base64Decoder {
 
     fn decode_into(&self, out: &mut Decoded, text: Chars, limit: usize) -> Result<(), &'static str> {
         const BAD_PADDING: &str = "The base64 text has wrong padding";
-        let characters = text.iter().map(|unit| unit.min(0xff) as u8).enumerate();
+        // Whole chunks before the last are usually well formed, and then the library decodes them.
+        let bulk = (text.len().saturating_sub(1) / 4).min((limit - 1) / 3) * 4;
+        if let Chars::Latin1(text) = text
+            && let Ok(bytes) = base64(self.is_url, true).decode(&text[..bulk])
+            && bytes.len() == bulk / 4 * 3
+        {
+            (out.read, out.bytes) = (bulk, bytes);
+        }
+        let characters = (out.read..text.len()).map(|index| (index, text.at(index).min(0xff) as u8));
         let mut characters = characters.filter(|(_, character)| !character.is_ascii_whitespace());
         let (mut chunk, mut count, mut padding) = (0u32, 0usize, 0);
         for (index, character) in characters.by_ref() {
@@ -169,8 +176,7 @@ fn decode_hex(text: Chars, limit: usize) -> Decoded {
         return Decoded { error: Some("Hexadecimal text must have an even length"), ..Decoded::default() };
     }
     let count = limit.min(text.len() / 2);
-    let bytes: Vec<_> =
-        (0..count).map_while(|index| hex_at(text, 2 * index, 2)).map(|byte| byte as u8).collect();
+    let bytes = read_hex(&text.slice(0..2 * count).to_utf8());
     let error = (bytes.len() < count).then_some("The text has a character that is not a hexadecimal digit");
     Decoded { read: 2 * bytes.len(), bytes, error }
 }
@@ -203,25 +209,19 @@ fn set_from_hex(vm: &Vm, this: Value, args: Args) -> Completion {
 /// <https://tc39.es/ecma262/#sec-uint8array.prototype.tobase64>
 fn to_base64(vm: &Vm, this: Value, args: Args) -> Completion {
     let (array, is_url) = (this_bytes(vm, this)?, is_url_alphabet(vm, args.get(0))?);
-    let engine = match (is_url, option(vm, args.get(0), "omitPadding")?.to_boolean()) {
-        (false, false) => &STANDARD,
-        (false, true) => &STANDARD_NO_PAD,
-        (true, false) => &URL_SAFE,
-        (true, true) => &URL_SAFE_NO_PAD,
-    };
+    let is_padded = !option(vm, args.get(0), "omitPadding")?.to_boolean();
     let view = View::of(vm, array)?;
-    vm.check_string_length(view.length.div_ceil(3) * 4)?;
-    Ok(vm.string(&engine.encode(view.to_vec())).into())
+    let length = base64::encoded_len(view.length, is_padded).unwrap_or(usize::MAX);
+    write_text(vm, view, length, |bytes, out| _ = base64(is_url, is_padded).encode_slice(bytes, out))
+}
+
+fn write_text(vm: &Vm, view: View, length: usize, write: impl FnOnce(&[u8], &mut [u8]) + Send) -> Completion {
+    vm.check_string_length(length)?;
+    Ok(JsString::build(vm, length, |out| view.lend(0..view.length, |bytes| write(bytes, out))).into())
 }
 
 /// <https://tc39.es/ecma262/#sec-uint8array.prototype.tohex>
 fn to_hex(vm: &Vm, this: Value, _: Args) -> Completion {
     let view = View::of(vm, this_bytes(vm, this)?)?;
-    vm.check_string_length(view.length * 2)?;
-    let text = JsString::build::<u8>(vm, view.length * 2, |out| {
-        for (pair, byte) in out.as_chunks_mut().0.iter_mut().zip(view.to_vec()) {
-            *pair = [byte >> 4, byte & 15].map(|digit| b"0123456789abcdef"[usize::from(digit)]);
-        }
-    });
-    Ok(text.into())
+    write_text(vm, view, view.length * 2, write_hex)
 }

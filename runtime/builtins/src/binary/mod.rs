@@ -2,6 +2,7 @@
 
 mod array_buffer;
 mod atomics;
+pub mod codecs;
 mod data_view;
 mod encoding;
 mod typed_array;

@@ -9,7 +9,7 @@ use gbc_core::*;
 
 pub use self::table::{Cursor, Table};
 use crate::array::iterator::IterationKind;
-use crate::array::like::{ArrayLike, append};
+use crate::array::like::{ArrayLike, append, make_room};
 use crate::support::{receiver, require_object};
 
 /// The internal slots of a `Map` or a `Set`.
@@ -50,6 +50,14 @@ impl<T: Keyed> CollectionIterator<T> {
         let items = entries.take(limit).map(|(key, value)| self.kind.select(vm, key, value));
         (matches!(self.kind, IterationKind::Entries), List::collect(vm, items))
     }
+
+    fn drain(&self, vm: &Vm, array: Elements) -> Completion<()> {
+        let Some(source) = self.source.get() else { return Ok(()) };
+        let table = source.table();
+        make_room(vm, array, table.size() as usize - 1)?;
+        table.visit_rest(&self.cursor, |key, value| array.push(self.kind.select(vm, key, value)));
+        Ok(())
+    }
 }
 
 /// <https://tc39.es/ecma262/#sec-createmapiterator>, <https://tc39.es/ecma262/#sec-createsetiterator>
@@ -69,6 +77,12 @@ fn step<T: Keyed>(vm: &Vm, this: Value) -> Completion<Option<Value>> {
         iterator.source.set(None);
     }
     Ok(entry.map(|(key, value)| iterator.kind.select(vm, key, value)))
+}
+
+/// Appends what remains of a Map or Set iterator to a plain array, and leaves any other iterator alone.
+pub(crate) fn drain(vm: &Vm, iterator: Value, array: Elements) -> Completion<()> {
+    iterator.data::<CollectionIterator<map::Map>>().map_or(Ok(()), |iterator| iterator.drain(vm, array))?;
+    iterator.data::<CollectionIterator<set::Set>>().map_or(Ok(()), |iterator| iterator.drain(vm, array))
 }
 
 /// <https://tc39.es/ecma262/#sec-map.prototype.clear>, <https://tc39.es/ecma262/#sec-set.prototype.clear>

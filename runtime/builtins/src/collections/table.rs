@@ -339,6 +339,19 @@ impl Table {
         std::iter::from_fn(move || self.advance(&copy))
     }
 
+    /// Moves one of this table's cursors to the end. `visit` runs no script.
+    #[inline(always)]
+    pub fn visit_rest(&self, cursor: &Cursor, mut visit: impl FnMut(Value, Value)) {
+        cursor.catch_up();
+        let Some(entries) = self.entries.get() else { return };
+        let (start, width) = (cursor.position.replace(self.used.get()), self.width as usize);
+        for slot in (self.key_slot(start)..self.key_slot(self.used.get())).step_by(width) {
+            if entries.get(slot) != Value::HOLE {
+                visit(entries.get(slot), entries.get(slot + width - 1));
+            }
+        }
+    }
+
     /// The next key and value for one of this table's cursors.
     #[inline(always)]
     pub fn advance(&self, cursor: &Cursor) -> Option<(Value, Value)> {

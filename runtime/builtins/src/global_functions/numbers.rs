@@ -57,6 +57,9 @@ pub(super) fn parse_int(vm: &Vm, _: Value, args: Args) -> Completion {
         return Ok(Value::number(number.trunc()));
     }
     let string = args.get(0).to_string(vm)?;
+    if is_decimal && let Some(index) = string.chars().to_index() {
+        return Ok(index.into());
+    }
     let (text, mut radix) = (string.chars().trim_start(), args.get(1).to_uint32(vm)?);
     let mut start = usize::from(is_one_of(text, 0, b"+-"));
     if matches!(radix, 0 | 16) && is_one_of(text, start, b"0") && is_one_of(text, start + 1, b"xX") {

@@ -31,16 +31,33 @@ fn with_point(mut digits: String, fraction: usize) -> String {
     digits
 }
 
+/// How many whole halves there are in `magnitude * 10 ** power`, if that is quick to say.
+fn halves(magnitude: f64, power: i32) -> Option<u128> {
+    let (mantissa, exponent) = decompose(magnitude);
+    let (shift, scale) = (u32::try_from(-1 - exponent).ok()?, 10u128.checked_pow(power.unsigned_abs())?);
+    let shifted = |scaled: u128| scaled.checked_shr(shift).unwrap_or(0);
+    Some(if power < 0 {
+        shifted(mantissa.into()) / scale
+    } else {
+        shifted(scale.checked_mul(mantissa.into())?)
+    })
+}
+
+fn round_halves(halves: u128) -> String {
+    // With room for a point and a sign.
+    let mut digits = String::with_capacity(48);
+    match u64::try_from(halves.div_ceil(2)) {
+        Ok(small) => digits.push_str(itoa::Buffer::new().format(small)),
+        Err(_) => digits.push_str(itoa::Buffer::new().format(halves.div_ceil(2))),
+    }
+    digits
+}
+
 /// With `fraction` digits after the point.
 pub(super) fn fixed(magnitude: f64, fraction: usize) -> String {
-    let (mantissa, exponent) = decompose(magnitude);
-    let scaled = 10u128.checked_pow(fraction as u32).and_then(|scale| scale.checked_mul(mantissa.into()));
-    let digits = match scaled {
-        Some(scaled) if exponent < 0 => {
-            let halves = scaled.checked_shr(exponent.unsigned_abs() - 1).unwrap_or(0);
-            itoa::Buffer::new().format(halves.div_ceil(2)).into()
-        }
-        _ => {
+    let digits = match halves(magnitude, fraction as i32) {
+        Some(halves) => round_halves(halves),
+        None => {
             let mut digits = format!("{magnitude:.EXACT$}").replace('.', "");
             let count = digits.len() - EXACT + fraction;
             round(&mut digits, count);
@@ -67,6 +84,16 @@ impl Digits {
     }
 
     pub fn rounded(magnitude: f64, count: usize) -> Self {
+        // The logarithm may be off by one, which the number of digits then shows.
+        let exponent = magnitude.log10().floor().clamp(-400.0, 400.0) as i32;
+        let is_right = |halves: &u128| (halves / 2).checked_ilog10() == Some(count as u32 - 1);
+        if let Some(mut digits) =
+            halves(magnitude, count as i32 - 1 - exponent).filter(is_right).map(round_halves)
+        {
+            let exponent = exponent + i32::from(digits.len() > count);
+            digits.truncate(count);
+            return Self { digits, exponent };
+        }
         let mut longer = Self::from_scientific(&format!("{magnitude:.count$e}"));
         // A last digit of 5 may itself have been rounded up.
         if longer.digits.ends_with('5') {

@@ -58,5 +58,14 @@ pub fn from_descriptor(vm: &Vm, descriptor: &Descriptor) -> Object {
 /// The descriptor object of an own property, or undefined.
 pub fn describe_own(vm: &Vm, object: Object, key: Key) -> Completion {
     let property = object.get_own_property(vm, key)?;
-    Ok(property.map_or(Value::UNDEFINED, |property| from_descriptor(vm, &property.into()).into()))
+    let Some(property) = property else { return Ok(Value::UNDEFINED) };
+    let function = |function: Option<Object>| function.map_or(Value::UNDEFINED, Value::from);
+    let (shape, first, second) = match property.content {
+        Content::Data(value) => (KnownShape::DataDescriptor, value, property.is_writable().into()),
+        Content::Accessor { getter, setter } => {
+            (KnownShape::AccessorDescriptor, function(getter), function(setter))
+        }
+    };
+    let fields = [first, second, property.is_enumerable().into(), property.is_configurable().into()];
+    Ok(Object::with_shape(vm, vm.known_shape(shape), &fields).into())
 }

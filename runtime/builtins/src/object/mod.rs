@@ -143,7 +143,7 @@ pub fn key_array(vm: &Vm, keys: List<Key>, wanted: impl Fn(Key) -> bool) -> Valu
 
 /// <https://tc39.es/ecma262/#sec-object.keys>
 fn keys(vm: &Vm, _: Value, args: Args) -> Completion {
-    Ok(key_array(vm, args.get(0).to_object(vm)?.enumerable_own_keys(vm)?, |_| true))
+    Ok(vm.array_of_keys(args.get(0).to_object(vm)?.enumerable_own_keys(vm)?).into())
 }
 
 /// <https://tc39.es/ecma262/#sec-object.getownpropertynames>

@@ -4,7 +4,9 @@ use gbc_core::members::*;
 use gbc_core::*;
 use icu_normalizer::{ComposingNormalizerBorrowed, DecomposingNormalizerBorrowed};
 
+use super::case::{to_lower_case, to_upper_case};
 use super::this_string;
+use crate::support::is_text;
 
 static TRIM_START: Blueprint = Blueprint::function(Native::new("trimStart", 0, trim_start), &[]);
 static TRIM_END: Blueprint = Blueprint::function(Native::new("trimEnd", 0, trim_end), &[]);
@@ -50,7 +52,7 @@ fn to_well_formed(vm: &Vm, this: Value, _: Args) -> Completion {
 }
 
 /// Applies `map` to each run of characters between lone surrogates, which stay as they are.
-fn map_well_formed(vm: &Vm, string: JsString, map: impl Fn(&str) -> String) -> Completion {
+pub(super) fn map_well_formed(vm: &Vm, string: JsString, map: impl Fn(&str) -> String) -> Completion {
     let (mut out, mut run) =
         (StringBuilder::with_capacity(string.len()), String::with_capacity(string.len()));
     for decoded in char::decode_utf16(string.chars().iter()) {
@@ -67,46 +69,39 @@ fn map_well_formed(vm: &Vm, string: JsString, map: impl Fn(&str) -> String) -> C
     Ok(out.finish(vm)?.into())
 }
 
-#[inline]
-fn as_ascii(chars: Chars<'_>) -> Option<&[u8]> {
-    u8::units(chars).filter(|bytes| bytes.is_ascii())
-}
-
-#[inline(always)]
-fn change_case(vm: &Vm, string: JsString, ascii: impl Fn(&u8) -> u8, full: fn(&str) -> String) -> Completion {
-    let changed = match as_ascii(string.chars()) {
-        None => return map_well_formed(vm, string, full),
-        Some([byte]) => vm.unit_string(ascii(byte).into()),
-        Some(bytes) if bytes.iter().all(|byte| ascii(byte) == *byte) => string,
-        Some(bytes) => JsString::build::<u8>(vm, bytes.len(), |out| {
-            out.iter_mut().zip(bytes).for_each(|(to, from)| *to = ascii(from));
-        }),
-    };
-    Ok(changed.into())
-}
-
-/// <https://tc39.es/ecma262/#sec-string.prototype.tolowercase>
-fn to_lower_case(vm: &Vm, this: Value, _: Args) -> Completion {
-    change_case(vm, this_string(vm, this, "toLowerCase")?, u8::to_ascii_lowercase, str::to_lowercase)
-}
-
-/// <https://tc39.es/ecma262/#sec-string.prototype.touppercase>
-fn to_upper_case(vm: &Vm, this: Value, _: Args) -> Completion {
-    change_case(vm, this_string(vm, this, "toUpperCase")?, u8::to_ascii_uppercase, str::to_uppercase)
-}
-
 /// <https://tc39.es/ecma262/#sec-string.prototype.normalize>
 fn normalize(vm: &Vm, this: Value, args: Args) -> Completion {
     let string = this_string(vm, this, "normalize")?;
-    let form = if args.get(0).is_undefined() { "NFC".into() } else { args.get(0).to_string(vm)?.to_string() };
-    let map: fn(&str) -> String = match form.as_str() {
-        "NFC" => |text| ComposingNormalizerBorrowed::new_nfc().normalize(text).into(),
-        "NFKC" => |text| ComposingNormalizerBorrowed::new_nfkc().normalize(text).into(),
-        "NFD" => |text| DecomposingNormalizerBorrowed::new_nfd().normalize(text).into(),
-        "NFKD" => |text| DecomposingNormalizerBorrowed::new_nfkd().normalize(text).into(),
-        _ => return Err(vm.range_error("The normalization form should be one of NFC, NFD, NFKC, NFKD.")),
-    };
-    if as_ascii(string.chars()).is_some() { Ok(string.into()) } else { map_well_formed(vm, string, map) }
+    let form = if args.get(0).is_undefined() { None } else { Some(Value::from(args.get(0).to_string(vm)?)) };
+    let forms = ["NFC", "NFKC", "NFD", "NFKD"];
+    let form = form.map_or(Some(0), |form| forms.iter().position(|name| is_text(form, name)));
+    let form =
+        form.ok_or_else(|| vm.range_error("The normalization form should be one of NFC, NFD, NFKC, NFKD."))?;
+    if string.chars().as_ascii().is_some() {
+        return Ok(string.into());
+    }
+    let mut units = smallvec::SmallVec::<[u16; 64]>::from_elem(0, string.len());
+    string.chars().copy_to(&mut units);
+    let (mut out, mut rest) = (StringBuilder::new(), &units[..]);
+    loop {
+        // The library would replace a lone surrogate.
+        let characters = char::decode_utf16(rest.iter().copied()).map_while(Result::ok);
+        let (run, after) = rest.split_at(characters.map(char::len_utf16).sum());
+        let normal = match forms[form] {
+            "NFC" => ComposingNormalizerBorrowed::new_nfc().normalize_utf16(run),
+            "NFKC" => ComposingNormalizerBorrowed::new_nfkc().normalize_utf16(run),
+            "NFD" => DecomposingNormalizerBorrowed::new_nfd().normalize_utf16(run),
+            _ => DecomposingNormalizerBorrowed::new_nfkd().normalize_utf16(run),
+        };
+        if run.len() == units.len() {
+            vm.check_string_length(normal.len())?;
+            return Ok(if *normal == *run { string } else { vm.string_from(Chars::Utf16(&normal)) }.into());
+        }
+        out.push_chars(Chars::Utf16(&normal));
+        let Some((&lone, after)) = after.split_first() else { return Ok(out.finish(vm)?.into()) };
+        out.push_unit(lone);
+        rest = after;
+    }
 }
 
 /// The first `length` units of `pattern`, which is not empty, repeated without end.

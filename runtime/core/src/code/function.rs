@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use gbc_bytecode::{FunctionFlags, FunctionIndex, FunctionKind};
+use gbc_bytecode::{FunctionFlags, FunctionIndex, FunctionKind, StringIndex};
 
 use super::Body;
 use crate::*;
@@ -26,6 +26,7 @@ pub struct CodeData {
     pub closure_shape: Shape,
     pub length: u32,
     pub index: FunctionIndex,
+    name: StringIndex,
     pub unit: CodeUnit,
     outer_scope: Option<ScopeInfo>,
     pub(super) body: Field<Option<Gc<Managed<Body>>>>,
@@ -65,6 +66,7 @@ impl CodeData {
             ),
             length: header.length,
             index,
+            name: header.name,
             unit,
             outer_scope: header.outer_scope.map(|scope| vm.scope_info(unit, scope)),
             body: Field::default(),
@@ -114,7 +116,7 @@ impl CodeData {
     }
 
     pub fn name(&self, vm: &Vm) -> JsString {
-        self.unit.string(vm, self.unit.module.function_header(self.index).name)
+        self.unit.string(vm, self.name)
     }
 
     /// Absent unless the source was kept.

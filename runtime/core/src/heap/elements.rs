@@ -160,6 +160,23 @@ impl Elements {
         Some(self.cells().get(index as usize)?.get()).filter(|&value| value != Value::HOLE)
     }
 
+    /// The first index from `start` on whose element, or hole, has bits that are wanted.
+    #[inline(always)]
+    pub fn position(self, start: u32, is_wanted: impl Fn(u64) -> bool + Send) -> Option<u32> {
+        let values = self.values().get(start as usize..)?;
+        crate::position_by_blocks(values, |value| is_wanted(value.bits())).map(|index| start + index as u32)
+    }
+
+    /// A new array of the elements and holes in `range`, which must lie within length and capacity.
+    #[inline]
+    pub fn to_array(self, vm: &crate::Vm, range: Range<u32>) -> Self {
+        // Allocating leaves the storage where it is, and the slice keeps it alive.
+        let values = &self.values()[range.start as usize..range.end as usize];
+        let array = vm.new_array_with_room(values, (values.len() as u32).max(2));
+        self.0.keep_alive();
+        array
+    }
+
     /// Overwrites a dense, writable element, if there is one at `index`.
     #[inline(always)]
     pub fn replace(self, index: u32, value: Value) -> bool {
@@ -212,6 +229,12 @@ impl Elements {
         assert!(from.max(to) + count <= self.values().len());
         // SAFETY: both ranges are in bounds. The cell gains no reference, so it needs no barrier.
         unsafe { self.0.data.get().add(to).copy_from(self.0.data.get().add(from), count) };
+    }
+
+    /// The length must be within the capacity. The cell gains no reference, so it needs no barrier.
+    pub fn reverse(self) {
+        let (low, high) = self.cells()[..self.len() as usize].split_at(self.len() as usize / 2);
+        low.iter().zip(high.iter().rev()).for_each(|(low, high)| low.set(high.replace(low.get())));
     }
 
     /// Drops elements from the end, or adds holes there without reserving room for them.

@@ -175,6 +175,11 @@ impl<T: Item> List<T> {
         }
     }
 
+    /// The storage, for making an array of the items.
+    pub(crate) fn elements(self) -> Elements {
+        self.0
+    }
+
     /// Sees items that are pushed while it runs.
     #[inline]
     pub fn iter(self) -> impl Iterator<Item = T> {
@@ -187,11 +192,6 @@ impl List<Value> {
     #[inline]
     pub fn with_slice<R>(self, body: impl FnOnce(&[Value]) -> R) -> R {
         self.0.with_snapshot(body)
-    }
-
-    /// The storage, for making an array of the items.
-    pub(crate) fn elements(self) -> Elements {
-        self.0
     }
 }
 

@@ -25,8 +25,16 @@ impl Vm {
 
     /// `CreateArrayFromList`
     pub fn array_from(&self, list: List) -> Elements {
-        let array = self.new_array_with_room(&[], list.len() as u32);
-        array.extend_from(list.elements(), 0..list.len() as u32);
+        list.elements().to_array(self, 0..list.len() as u32)
+    }
+
+    /// An array of keys, with indexes as strings.
+    #[inline]
+    pub fn array_of_keys(&self, keys: List<Key>) -> Elements {
+        let array = keys.elements().to_array(self, 0..keys.len() as u32);
+        for (index, key) in (0..).zip(keys.iter()).filter(|(_, key)| key.as_index().is_some()) {
+            array.put(index, key.to_value(self));
+        }
         array
     }
 

@@ -87,9 +87,9 @@ impl Kind {
             Kind::Int8Array => Value::int((bits as i8).into()),
             Kind::Int16Array => Value::int((bits as i16).into()),
             Kind::Int32Array => Value::int(bits as i32),
-            Kind::Float16Array => Value::number(f16::from_bits(bits as u16).to_f64()),
-            Kind::Float32Array => Value::number(f32::from_bits(bits as u32).into()),
-            Kind::Float64Array => Value::number(f64::from_bits(bits)),
+            Kind::Float16Array | Kind::Float32Array | Kind::Float64Array => {
+                Value::number(self.decode_number(bits))
+            }
             Kind::BigInt64Array => BigInt::from_i64(vm, bits as i64).into(),
             Kind::BigUint64Array => BigInt::from_limbs(vm, false, &[bits]).into(),
             _ => bits.into(),
@@ -101,12 +101,37 @@ impl Kind {
     pub fn encode_element(self, vm: &Vm, value: Value) -> Completion<u64> {
         Ok(match self {
             Kind::BigInt64Array | Kind::BigUint64Array => value.to_bigint(vm)?.to_u64_wrapping(),
-            Kind::Uint8ClampedArray => (value.to_number(vm)?.round_ties_even() as u8).into(),
-            Kind::Float16Array => round_to_f16(value.to_number(vm)?).into(),
-            Kind::Float32Array => (value.to_number(vm)? as f32).to_bits().into(),
-            Kind::Float64Array => value.to_number(vm)?.to_bits(),
+            Kind::Uint8ClampedArray | Kind::Float16Array | Kind::Float32Array | Kind::Float64Array => {
+                self.encode_number(value.to_number(vm)?)
+            }
             _ => value.to_int32(vm)? as u64,
         })
+    }
+
+    /// [`Self::decode_element`] as a double, for a kind that holds numbers.
+    #[inline(always)]
+    pub fn decode_number(self, bits: u64) -> f64 {
+        match self {
+            Kind::Int8Array => (bits as i8).into(),
+            Kind::Int16Array => (bits as i16).into(),
+            Kind::Int32Array => (bits as i32).into(),
+            Kind::Float16Array => f16::from_bits(bits as u16).to_f64(),
+            Kind::Float32Array => f32::from_bits(bits as u32).into(),
+            Kind::Float64Array => f64::from_bits(bits),
+            _ => (bits as u32).into(),
+        }
+    }
+
+    /// [`Self::encode_element`] of a double, for a kind that holds numbers.
+    #[inline(always)]
+    pub fn encode_number(self, number: f64) -> u64 {
+        match self {
+            Kind::Uint8ClampedArray => (number.round_ties_even() as u8).into(),
+            Kind::Float16Array => round_to_f16(number).into(),
+            Kind::Float32Array => (number as f32).to_bits().into(),
+            Kind::Float64Array => number.to_bits(),
+            _ => to_int32(number) as u64,
+        }
     }
 }
 

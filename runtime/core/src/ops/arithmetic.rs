@@ -32,7 +32,9 @@ pub enum Unary {
 
 /// `Number::exponentiate`
 pub fn pow(base: f64, exponent: f64) -> f64 {
-    if exponent.is_nan() || (base.abs() == 1.0 && exponent.is_infinite()) {
+    if exponent == 2.0 {
+        base * base
+    } else if exponent.is_nan() || (base.abs() == 1.0 && exponent.is_infinite()) {
         f64::NAN
     } else {
         base.powf(exponent)
@@ -44,14 +46,9 @@ pub fn pow(base: f64, exponent: f64) -> f64 {
 pub fn rem(left: f64, right: f64) -> f64 {
     let (dividend, divisor) = (left as i64, right as i64);
     // Much quicker than `fmod`, whose time grows with the quotient.
-    if dividend > 0
-        && divisor > 0
-        && left < 2f64.powi(63)
-        && right < 2f64.powi(63)
-        && dividend as f64 == left
-        && divisor as f64 == right
+    if dividend > 0 && divisor > 0 && left < 2f64.powi(63) && right < 2f64.powi(63) && divisor as f64 == right
     {
-        return (dividend % divisor) as f64;
+        return (dividend % divisor) as f64 + (left - dividend as f64);
     }
     left % right
 }
@@ -97,6 +94,9 @@ impl Binary {
             left.as_int().zip(right.as_int()).and_then(|(left, right)| self.on_ints(left, right))
         {
             return Ok(Value::int(result));
+        }
+        if let Some((left, right)) = left.as_bigint().zip(right.as_bigint()) {
+            return left.binary(vm, self, right).map(Value::from);
         }
         if self == Self::Add {
             (left, right) = (left.to_primitive(vm, Hint::Default)?, right.to_primitive(vm, Hint::Default)?);

@@ -144,16 +144,22 @@ fn order_primitives(vm: &Vm, left: Value, right: Value) -> Completion<Option<Ord
 
 #[inline(never)]
 pub fn compare(vm: &Vm, comparison: Comparison, left: Value, right: Value) -> Completion<bool> {
-    let accepts = match comparison {
+    let accepted = match comparison {
         Comparison::StrictEqual => return Ok(left.strictly_equals(right)),
         Comparison::LooseEqual => return left.loosely_equals(vm, right),
-        Comparison::Less => Ordering::is_lt,
-        Comparison::LessEqual => Ordering::is_le,
-        Comparison::Greater => Ordering::is_gt,
-        Comparison::GreaterEqual => Ordering::is_ge,
+        Comparison::Less => Ordering::Less..=Ordering::Less,
+        Comparison::LessEqual => Ordering::Less..=Ordering::Equal,
+        Comparison::Greater => Ordering::Greater..=Ordering::Greater,
+        Comparison::GreaterEqual => Ordering::Equal..=Ordering::Greater,
     };
-    let (left, right) = (left.to_primitive(vm, Hint::Number)?, right.to_primitive(vm, Hint::Number)?);
-    Ok(order_primitives(vm, left, right)?.is_some_and(accepts))
+    let order = match (left.as_bigint().zip(right.as_bigint()), left.as_string().zip(right.as_string())) {
+        (Some((left, right)), _) => Some(left.compare(right)),
+        (_, Some((left, right))) => Some(left.compare(right)),
+        _ => {
+            order_primitives(vm, left.to_primitive(vm, Hint::Number)?, right.to_primitive(vm, Hint::Number)?)?
+        }
+    };
+    Ok(order.is_some_and(|order| accepted.contains(&order)))
 }
 
 /// Which entry of a `Switch` table that starts at `low` the value would select.

@@ -51,7 +51,7 @@ impl Vm {
     pub fn number_to_string(&self, number: f64) -> JsString {
         match Value::number(number).as_int() {
             Some(int) => self.string_from(Chars::Latin1(itoa::Buffer::new().format(int).as_bytes())),
-            None => self.string(ryu_js::Buffer::new().format(number)),
+            None => self.string_from(Chars::Latin1(ryu_js::Buffer::new().format(number).as_bytes())),
         }
     }
 
@@ -164,7 +164,11 @@ impl Value {
     }
 
     /// `ToIndex`. `what` names the value in the RangeError.
+    #[inline]
     pub fn to_index(self, vm: &Vm, what: &str) -> Completion<u64> {
+        if let Some(index @ 0..) = self.as_int() {
+            return Ok(index as u64);
+        }
         let integer = self.to_integer_or_infinity(vm)?;
         if (0.0..=Self::MAX_SAFE_INTEGER as f64).contains(&integer) {
             Ok(integer as u64)

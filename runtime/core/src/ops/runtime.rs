@@ -196,7 +196,7 @@ fn spread(vm: &Vm, array: Value, iterable: Value) -> Completion<()> {
         Some(source) => {
             literal(vm, array, source.len()).map(|array| array.extend_from(source, 0..source.len()))
         }
-        None => vm.visit_rest(Iteration::open(vm, iterable)?, |value| append(vm, array, value)),
+        None => Iteration::open(vm, iterable)?.append_to(vm, literal(vm, array, 0)?),
     }
 }
 

@@ -1,7 +1,17 @@
 //! Builds a string piece by piece.
 
 use super::short;
+use std::cell::Cell;
+
 use crate::{Chars, Completion, JsString, Vm};
+
+/// A larger buffer is not kept for the next builder.
+const MAX_SPARE: usize = 4096;
+
+thread_local! {
+    /// The last builder's buffer. Allocating one takes longer than building a short string.
+    static SPARE: Cell<Vec<u8>> = const { Cell::new(Vec::new()) };
+}
 
 /// Stays Latin-1 until a wider character arrives. Past the longest string, it drops what it is given and
 /// `finish` throws.
@@ -18,7 +28,9 @@ impl StringBuilder {
     }
 
     pub fn with_capacity(capacity: usize) -> Self {
-        Self { narrow: Vec::with_capacity(capacity.min(JsString::MAX_LENGTH)), wide: None }
+        let mut narrow = SPARE.take();
+        narrow.reserve(capacity.min(JsString::MAX_LENGTH));
+        Self { narrow, wide: None }
     }
 
     #[inline]
@@ -43,7 +55,12 @@ impl StringBuilder {
     }
 
     fn widen(&mut self) -> &mut Vec<u16> {
-        self.wide.get_or_insert_with(|| std::mem::take(&mut self.narrow).into_iter().map(u16::from).collect())
+        self.wide.get_or_insert_with(|| {
+            let mut wide = Vec::with_capacity(self.narrow.len() + 64);
+            wide.extend(self.narrow.drain(..).map(u16::from));
+            self.narrow.shrink_to(MAX_SPARE);
+            wide
+        })
     }
 
     #[inline]
@@ -101,6 +118,16 @@ impl StringBuilder {
     pub fn finish(&self, vm: &Vm) -> Completion<JsString> {
         vm.check_string_length(self.len())?;
         Ok(vm.string_from(self.chars()))
+    }
+}
+
+impl Drop for StringBuilder {
+    #[inline]
+    fn drop(&mut self) {
+        if (1..=MAX_SPARE).contains(&self.narrow.capacity()) {
+            self.narrow.clear();
+            SPARE.set(std::mem::take(&mut self.narrow));
+        }
     }
 }
 

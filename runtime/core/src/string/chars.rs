@@ -1,7 +1,6 @@
 //! Borrowed code units of either width.
 
 use std::cmp::Ordering;
-use std::fmt::{self, Write};
 use std::ops::Range;
 
 use gbc_heap::Heap;
@@ -70,6 +69,12 @@ pub fn is_whitespace(unit: u16) -> bool {
     matches!(unit, 9..=13 | 32 | 0xa0 | 0x1680 | 0x2000..=0x200a | 0x2028 | 0x2029 | 0x202f | 0x205f | 0x3000 | 0xfeff)
 }
 
+#[inline(always)]
+fn is_visible<U: Unit>(unit: &U) -> bool {
+    let unit: u16 = (*unit).into();
+    (0x21..0xa0).contains(&unit) || !is_whitespace(unit)
+}
+
 impl<'a> Chars<'a> {
     #[inline(always)]
     pub fn len(self) -> usize {
@@ -116,12 +121,18 @@ impl<'a> Chars<'a> {
         }
     }
 
+    #[inline]
     pub fn trim_start(self) -> Self {
-        self.slice(self.iter().take_while(|&unit| is_whitespace(unit)).count()..self.len())
+        with_units!(self, |units| Unit::chars(
+            &units[units.iter().position(is_visible).unwrap_or(units.len())..]
+        ))
     }
 
+    #[inline]
     pub fn trim_end(self) -> Self {
-        self.slice(0..self.len() - self.iter().rev().take_while(|&unit| is_whitespace(unit)).count())
+        with_units!(self, |units| Unit::chars(
+            &units[..units.iter().rposition(is_visible).map_or(0, |last| last + 1)]
+        ))
     }
 
     #[inline]
@@ -155,22 +166,30 @@ impl<'a> Chars<'a> {
     /// The array index that these characters spell in canonical form.
     #[inline]
     pub fn to_index(self) -> Option<u32> {
-        match self.get(0)? {
-            0x30 => (self.len() == 1).then_some(0),
-            0x31..=0x39 => self
-                .iter()
-                .try_fold(0u32, |sum, unit| {
-                    sum.checked_mul(10)?.checked_add(char::from_u32(unit.into())?.to_digit(10)?)
-                })
-                .filter(|&index| index <= Key::MAX_INDEX),
-            _ => None,
-        }
+        with_units!(self, |units| to_index(units))
     }
+}
+
+#[inline(always)]
+fn to_index<U: Unit>(units: &[U]) -> Option<u32> {
+    if !(1..=10).contains(&units.len()) || (units.len() > 1 && units[0] == b'0'.into()) {
+        return None;
+    }
+    let mut sum = 0u64;
+    for &unit in units {
+        let digit = u16::wrapping_sub(unit.into(), b'0'.into());
+        sum = sum * 10 + u64::from((digit < 10).then_some(digit)?);
+    }
+    u32::try_from(sum).ok().filter(|&index| index <= Key::MAX_INDEX)
 }
 
 fn convert<From: Unit, To: Unit>(from: &[From], to: &mut [To]) {
     assert_eq!(from.len(), to.len());
     to.iter_mut().zip(from).for_each(|(to, &from)| *to = To::truncate(from.into()));
+}
+
+fn compare_widths(narrow: &[u8], wide: &[u16]) -> Ordering {
+    narrow.iter().map(|&unit| u16::from(unit)).cmp(wide.iter().copied())
 }
 
 impl PartialEq for Chars<'_> {
@@ -179,7 +198,9 @@ impl PartialEq for Chars<'_> {
         match (*self, *other) {
             (Self::Latin1(left), Self::Latin1(right)) => short::equal(left, right),
             (Self::Utf16(left), Self::Utf16(right)) => left == right,
-            _ => self.len() == other.len() && self.iter().eq(other.iter()),
+            (Self::Latin1(narrow), Self::Utf16(wide)) | (Self::Utf16(wide), Self::Latin1(narrow)) => {
+                narrow.len() == wide.len() && compare_widths(narrow, wide).is_eq()
+            }
         }
     }
 }
@@ -195,8 +216,12 @@ impl Ord for Chars<'_> {
     #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
         match (*self, *other) {
+            // Most strings differ at once, which is quicker to see than to call for.
+            (Self::Latin1([left, ..]), Self::Latin1([right, ..])) if left != right => left.cmp(right),
             (Self::Latin1(left), Self::Latin1(right)) => left.cmp(right),
-            _ => self.iter().cmp(other.iter()),
+            (Self::Utf16(left), Self::Utf16(right)) => left.cmp(right),
+            (Self::Latin1(left), Self::Utf16(right)) => compare_widths(left, right),
+            (Self::Utf16(left), Self::Latin1(right)) => compare_widths(right, left).reverse(),
         }
     }
 }
@@ -204,18 +229,5 @@ impl Ord for Chars<'_> {
 impl PartialOrd for Chars<'_> {
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
-    }
-}
-
-/// Lone surrogates become U+FFFD.
-impl fmt::Display for Chars<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match *self {
-            Self::Latin1(units) if units.is_ascii() => {
-                f.write_str(str::from_utf8(units).map_err(|_| fmt::Error)?)
-            }
-            _ => char::decode_utf16(self.iter())
-                .try_for_each(|c| f.write_char(c.unwrap_or(char::REPLACEMENT_CHARACTER))),
-        }
     }
 }

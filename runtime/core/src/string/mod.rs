@@ -4,6 +4,7 @@ mod atoms;
 mod builder;
 mod chars;
 pub mod short;
+mod utf8;
 
 use std::cmp::Ordering;
 use std::fmt;
@@ -11,6 +12,7 @@ use std::fmt;
 pub(crate) use atoms::Atoms;
 pub use builder::StringBuilder;
 pub use chars::{Chars, Unit, is_whitespace};
+pub use utf8::utf8_to_utf16;
 
 use crate::{Completion, JsString, Termination, Thrown, Vm};
 
@@ -24,7 +26,7 @@ impl Vm {
         if text.is_ascii() {
             self.string_from(Chars::Latin1(text.as_bytes()))
         } else {
-            self.string_from(Chars::Utf16(&text.encode_utf16().collect::<Vec<_>>()))
+            self.string_from(Chars::Utf16(&utf8_to_utf16(text.as_bytes())))
         }
     }
 
@@ -142,6 +144,7 @@ impl JsString {
     }
 
     /// Orders by code unit.
+    #[inline]
     pub fn compare(self, other: Self) -> Ordering {
         self.chars().cmp(&other.chars())
     }

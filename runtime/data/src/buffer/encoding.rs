@@ -1,21 +1,13 @@
 //! Text to bytes and back. Like Node.js, decoding base64 and hex refuses nothing.
 
 use std::borrow::Cow;
-use std::sync::LazyLock;
 
 use base64::Engine;
-use base64::engine::{DecodePaddingMode, GeneralPurposeConfig, Simd};
-use encoding_rs::mem;
+use gbc_builtins::binary::codecs::{base64, read_hex, write_hex};
 use gbc_core::*;
 use gbc_host::bytes::ByteView;
 
-use super::{new_buffer, read, size, with_bytes};
-
-const FORGIVING: GeneralPurposeConfig = GeneralPurposeConfig::new()
-    .with_decode_allow_trailing_bits(true)
-    .with_decode_padding_mode(DecodePaddingMode::Indifferent);
-static BASE64: LazyLock<Simd> = LazyLock::new(|| Simd::standard(FORGIVING));
-static BASE64_URL: LazyLock<Simd> = LazyLock::new(|| Simd::url_safe(FORGIVING.with_encode_padding(false)));
+use super::{new_buffer, size};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Encoding {
@@ -41,64 +33,47 @@ impl Encoding {
     }
 
     pub fn encode(self, text: Chars<'_>) -> Cow<'_, [u8]> {
-        match (self, text) {
-            (Self::Utf8, Chars::Latin1(bytes)) if bytes.is_ascii() => bytes.into(),
-            (Self::Utf8, Chars::Latin1(bytes)) => {
-                converted(bytes.len() * 2, |room| mem::convert_latin1_to_utf8(bytes, room)).into()
+        match self {
+            Self::Utf8 => text.to_utf8(),
+            Self::Utf16 => text.iter().flat_map(u16::to_le_bytes).collect(),
+            Self::Latin1 | Self::Ascii => low_bytes(text),
+            Self::Base64 | Self::Base64Url => from_base64(self == Self::Base64Url, &low_bytes(text)).into(),
+            Self::Hex => read_hex(&low_bytes(text)).into(),
+        }
+    }
+
+    /// How many characters `count` bytes become, in an encoding whose text is always Latin-1.
+    fn narrow_length(self, count: usize) -> Option<usize> {
+        match self {
+            Self::Utf8 | Self::Utf16 => None,
+            Self::Latin1 | Self::Ascii => Some(count),
+            Self::Base64 | Self::Base64Url => base64::encoded_len(count, self == Self::Base64),
+            Self::Hex => Some(count * 2),
+        }
+    }
+
+    fn write_narrow(self, bytes: &[u8], out: &mut [u8]) {
+        match self {
+            Self::Ascii => out.iter_mut().zip(bytes).for_each(|(to, from)| *to = from & 127),
+            Self::Base64 | Self::Base64Url => {
+                _ = base64(self == Self::Base64Url, self == Self::Base64).encode_slice(bytes, out)
             }
-            (Self::Utf8, Chars::Utf16(units)) => {
-                converted(units.len() * 3, |room| mem::convert_utf16_to_utf8(units, room)).into()
-            }
-            (Self::Utf16, _) => text.iter().flat_map(u16::to_le_bytes).collect(),
-            (Self::Latin1 | Self::Ascii, _) => low_bytes(text),
-            (Self::Base64, _) => from_base64(&BASE64, &low_bytes(text)).into(),
-            (Self::Base64Url, _) => from_base64(&BASE64_URL, &low_bytes(text)).into(),
-            (Self::Hex, _) => from_hex(&low_bytes(text)).into(),
+            Self::Hex => write_hex(bytes, out),
+            _ => out.copy_from_slice(bytes),
         }
     }
 
     pub fn decode(self, vm: &Vm, bytes: &[u8]) -> Completion<JsString> {
-        let base64 = |engine: &Simd, is_padded| {
-            let length = base64::encoded_len(bytes.len(), is_padded).unwrap_or(usize::MAX);
-            narrow(vm, length, |out| _ = engine.encode_slice(bytes, out))
-        };
-        let wide = |units: Vec<u16>| {
-            vm.check_string_length(units.len()).map(|()| vm.string_from(Chars::Utf16(&units)))
-        };
-        match self {
-            Self::Utf8 if !bytes.is_ascii() => {
-                wide(converted(bytes.len() + 1, |room| mem::convert_utf8_to_utf16(bytes, room)))
-            }
-            Self::Utf8 | Self::Latin1 => {
-                vm.check_string_length(bytes.len()).map(|()| vm.string_from(Chars::Latin1(bytes)))
-            }
-            Self::Ascii => narrow(vm, bytes.len(), |out| {
-                out.iter_mut().zip(bytes).for_each(|(to, from)| *to = from & 127)
-            }),
-            Self::Utf16 => wide(bytes.as_chunks().0.iter().map(|&pair| u16::from_le_bytes(pair)).collect()),
-            Self::Base64 => base64(&BASE64, true),
-            Self::Base64Url => base64(&BASE64_URL, false),
-            Self::Hex => narrow(vm, bytes.len() * 2, |out| {
-                let digit = |half: u8| half + if half < 10 { b'0' } else { b'a' - 10 };
-                for (pair, byte) in out.as_chunks_mut().0.iter_mut().zip(bytes) {
-                    *pair = [digit(byte >> 4), digit(byte & 15)];
-                }
-            }),
+        if let Some(length) = self.narrow_length(bytes.len()) {
+            vm.check_string_length(length)?;
+            return Ok(JsString::build(vm, length, |out| self.write_narrow(bytes, out)));
         }
+        let units = match self {
+            Self::Utf8 => utf8_to_utf16(bytes),
+            _ => bytes.as_chunks().0.iter().map(|&pair| u16::from_le_bytes(pair)).collect(),
+        };
+        vm.check_string_length(units.len()).map(|()| vm.string_from(Chars::Utf16(&units)))
     }
-}
-
-/// What `convert` writes into room for `most` items, by the count that it gives.
-fn converted<T: Clone + Default>(most: usize, convert: impl FnOnce(&mut [T]) -> usize) -> Vec<T> {
-    let mut items = vec![T::default(); most];
-    let count = convert(&mut items);
-    items.truncate(count);
-    items
-}
-
-fn narrow(vm: &Vm, length: usize, fill: impl FnOnce(&mut [u8])) -> Completion<JsString> {
-    vm.check_string_length(length)?;
-    Ok(if length == 0 { vm.empty_string() } else { JsString::build(vm, length, fill) })
 }
 
 fn low_bytes(text: Chars<'_>) -> Cow<'_, [u8]> {
@@ -109,26 +84,18 @@ fn low_bytes(text: Chars<'_>) -> Cow<'_, [u8]> {
 }
 
 /// Text that is not well formed is read up to its padding, in both alphabets, without what is in neither.
-fn from_base64(engine: &Simd, text: &[u8]) -> Vec<u8> {
-    engine.decode(text).unwrap_or_else(|_| {
+fn from_base64(is_url: bool, text: &[u8]) -> Vec<u8> {
+    base64(is_url, true).decode(text).unwrap_or_else(|_| {
         let standard = |&digit: &u8| match digit {
             b'+' | b'-' => Some(b'+'),
             b'/' | b'_' => Some(b'/'),
             _ => digit.is_ascii_alphanumeric().then_some(digit),
         };
         let digits: Vec<_> = text.iter().take_while(|&&digit| digit != b'=').filter_map(standard).collect();
-        BASE64.decode(&digits[..digits.len() - usize::from(digits.len() % 4 == 1)]).unwrap_or_default()
+        base64(false, true)
+            .decode(&digits[..digits.len() - usize::from(digits.len() % 4 == 1)])
+            .unwrap_or_default()
     })
-}
-
-/// Stops at the first pair that is no number.
-fn from_hex(text: &[u8]) -> Vec<u8> {
-    let half = |digit| char::from(digit).to_digit(16);
-    let mut bytes = Vec::with_capacity(text.len() / 2);
-    bytes.extend(
-        text.as_chunks().0.iter().map_while(|&[high, low]| Some((half(high)? << 4 | half(low)?) as u8)),
-    );
-    bytes
 }
 
 /// `encode(text, encoding)`
@@ -142,11 +109,12 @@ pub fn encode(vm: &Vm, _: Value, args: Args) -> Completion {
 pub fn decode(vm: &Vm, _: Value, args: Args) -> Completion {
     let (view, encoding) = (ByteView::of(vm, args.get(0))?, Encoding::argument(args, 1));
     let view = view.slice(size(args, 2)..size(args, 3));
-    let is_ascii = || view.cells().iter().fold(0, |all, byte| all | byte.get()) < 128;
-    if view.len() > 1 && (encoding == Encoding::Latin1 || (encoding == Encoding::Utf8 && is_ascii())) {
-        return narrow(vm, view.len(), |out| read(view, out)).map(Value::from);
-    }
-    with_bytes(view, |bytes| encoding.decode(vm, bytes)).map(Value::from)
+    let text = match encoding.narrow_length(view.len()) {
+        Some(length) => view.to_narrow_text(vm, length, |bytes, out| encoding.write_narrow(bytes, out)),
+        None if encoding == Encoding::Utf8 => view.to_text(vm),
+        None => encoding.decode(vm, &view.to_vec()),
+    };
+    text.map(Value::from)
 }
 
 /// `write(buffer, text, encoding, start, end)` writes no part of a character, and gives the number of bytes.
@@ -195,7 +163,7 @@ pub fn atob(vm: &Vm, _: Value, args: Args) -> Completion {
     let text = args.get(0).to_string(vm)?;
     let mut digits = Encoding::Utf8.encode(text.chars()).into_owned();
     digits.retain(|digit| !digit.is_ascii_whitespace());
-    match BASE64.decode(&digits) {
+    match base64(false, true).decode(&digits) {
         Ok(bytes) if digits.len().is_multiple_of(4) || !digits.ends_with(b"=") => {
             Encoding::Latin1.decode(vm, &bytes).map(Value::from)
         }

@@ -3,8 +3,6 @@
 mod encoding;
 mod search;
 
-use std::cell::Cell;
-
 pub use encoding::Encoding;
 use gbc_builtins::binary::{new_array_buffer, new_typed_array};
 use gbc_core::members::*;
@@ -27,10 +25,10 @@ pub static BINDING: Blueprint = Blueprint::object(&[&[
     method("atob", 1, encoding::atob),
     method("btoa", 1, encoding::btoa),
     method("isAscii", 1, |vm, _, args| {
-        Ok(with_bytes(ByteView::of(vm, args.get(0))?, <[u8]>::is_ascii).into())
+        Ok(ByteView::of(vm, args.get(0))?.lend(|bytes| bytes.is_ascii()).into())
     }),
     method("isUtf8", 1, |vm, _, args| {
-        Ok(with_bytes(ByteView::of(vm, args.get(0))?, |bytes| str::from_utf8(bytes).is_ok()).into())
+        Ok(ByteView::of(vm, args.get(0))?.lend(|bytes| str::from_utf8(bytes).is_ok()).into())
     }),
 ]]);
 
@@ -47,7 +45,7 @@ fn over(vm: &Vm, buffer: Data<ArrayBuffer>, start: usize, length: usize) -> Valu
     vm.new_typed_array(Kind::Uint8Array, vm.built_in(&PROTOTYPE), buffer, start, Some(length)).into()
 }
 
-fn allocate(vm: &Vm, length: usize) -> Completion {
+pub fn allocate(vm: &Vm, length: usize) -> Completion {
     Ok(over(vm, new_array_buffer(vm, length)?, 0, length))
 }
 
@@ -63,32 +61,15 @@ pub fn size(args: Args, index: usize) -> usize {
     args.get(index).as_number().unwrap_or(0.0) as usize
 }
 
-fn read(view: ByteView, out: &mut [u8]) {
-    out.iter_mut().zip(view.cells()).for_each(|(byte, cell)| *byte = cell.get());
-}
-
 /// Gives `body` a copy of the bytes, which is on the stack when they are few.
 pub fn with_bytes<R>(view: ByteView, body: impl FnOnce(&[u8]) -> R) -> R {
     match [0; 256].get_mut(..view.len()) {
         Some(room) => {
-            read(view, room);
+            view.lend(|bytes| room.copy_from_slice(bytes));
             body(room)
         }
         None => body(&view.to_vec()),
     }
-}
-
-/// Copies as much as fits, and says how much that was. The two may overlap.
-pub fn copy_bytes(source: ByteView, target: ByteView) -> usize {
-    let count = source.len().min(target.len());
-    let (from, to) = (&source.cells()[..count], &target.cells()[..count]);
-    let step = |(from, to): (&Cell<u8>, &Cell<u8>)| to.set(from.get());
-    if from.as_ptr_range().contains(&to.as_ptr()) {
-        from.iter().zip(to).rev().for_each(step);
-    } else {
-        from.iter().zip(to).for_each(step);
-    }
-    count
 }
 
 /// `view(arrayBuffer, start, length)`
@@ -120,7 +101,7 @@ fn part(vm: &Vm, _: Value, args: Args) -> Completion {
 fn copy(vm: &Vm, _: Value, args: Args) -> Completion {
     let source = ByteView::of(vm, args.get(0))?.slice(size(args, 3)..size(args, 4));
     let target = ByteView::of(vm, args.get(1))?.slice(size(args, 2)..usize::MAX);
-    Ok(Value::number(copy_bytes(source, target) as f64))
+    Ok(source.copy_to(target).into())
 }
 
 /// `swap(buffer, width)` reverses each group of that many bytes.

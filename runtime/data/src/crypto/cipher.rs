@@ -9,11 +9,15 @@ use aes::cipher::{
 };
 use gbc_core::members::*;
 use gbc_core::*;
+use gbc_host::bytes::ByteView;
 use ghash::GHash;
 use ghash::universal_hash::UniversalHash;
 
 use super::{Failure, Outcome, bytes, deliver, handle, new_handle, text};
-use crate::buffer::new_buffer;
+use crate::buffer::{allocate, new_buffer};
+
+/// So much stays in the nearest cache from being copied until it has been authenticated.
+const PIECE: usize = 16 * 1024;
 
 pub static METHODS: &[Member] = &[
     method("cipher", 4, open),
@@ -30,16 +34,16 @@ macro_rules! with_aes {
     };
 }
 
-type Transform = Box<dyn FnMut(&mut [u8]) -> Outcome<()>>;
+type Transform = Box<dyn FnMut(&mut [u8]) -> Outcome<()> + Send>;
 
-fn by_blocks(mut apply: impl FnMut(&mut [Block]) + 'static) -> Transform {
+fn by_blocks(mut apply: impl FnMut(&mut [Block]) + Send + 'static) -> Transform {
     Box::new(move |bytes| {
         apply(Block::slice_as_chunks_mut(bytes).0);
         Ok(())
     })
 }
 
-fn by_keystream(mut stream: impl StreamCipher + 'static) -> Transform {
+fn by_keystream(mut stream: impl StreamCipher + Send + 'static) -> Transform {
     Box::new(move |bytes| Ok(stream.try_apply_keystream(bytes)?))
 }
 
@@ -128,17 +132,17 @@ impl State {
         Ok(Self { transform, encrypts, authenticator: Some((authenticator, mask)) })
     }
 
-    fn run(&mut self, mut bytes: Vec<u8>) -> Outcome {
+    fn run(&mut self, bytes: &mut [u8]) -> Outcome<()> {
         if self.encrypts {
-            (self.transform)(&mut bytes)?;
+            (self.transform)(bytes)?;
         }
         if let Some((authenticator, _)) = self.authenticator.as_mut().filter(|_| !bytes.is_empty()) {
-            authenticator.absorb(1, &bytes);
+            authenticator.absorb(1, bytes);
         }
         if !self.encrypts {
-            (self.transform)(&mut bytes)?;
+            (self.transform)(bytes)?;
         }
-        Ok(bytes)
+        Ok(())
     }
 }
 
@@ -157,8 +161,15 @@ fn open(vm: &Vm, _: Value, args: Args) -> Completion {
 
 /// `transform(cipher, bytes)`
 fn transform(vm: &Vm, _: Value, args: Args) -> Completion {
-    let outcome = handle::<Cipher>(vm, args.get(0))?.0.borrow_mut().run(bytes(vm, args, 1)?);
-    deliver(vm, outcome)
+    let (cipher, input) = (handle::<Cipher>(vm, args.get(0))?, ByteView::of(vm, args.get(1))?);
+    let result = allocate(vm, input.len())?;
+    let (output, state) = (ByteView::of(vm, result)?, &mut *cipher.0.borrow_mut());
+    for start in (0..input.len()).step_by(PIECE) {
+        let piece = output.slice(start..start + PIECE);
+        input.slice(start..start + PIECE).copy_to(piece);
+        piece.lend(|bytes| state.run(bytes)).map_err(|failure| failure.throw(vm))?;
+    }
+    Ok(result)
 }
 
 /// `authenticate(cipher, associatedData)`, before any text.

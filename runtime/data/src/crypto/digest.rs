@@ -9,10 +9,10 @@ use hmac::{KeyInit, SimpleHmac};
 use sha2::digest::{FixedOutput, Update};
 
 use super::{Outcome, handle, new_handle};
-use crate::buffer::{Encoding, new_buffer, with_bytes};
+use crate::buffer::{Encoding, new_buffer};
 
-/// So much of a buffer is copied out at a time.
-const PIECE: usize = 16 * 1024;
+/// So much is hashed between looks at the time limit.
+const PIECE: usize = 1 << 20;
 
 pub static METHODS: &[Member] = &[
     method("hasher", 2, |vm, _, args| Ok(wrap(vm, start(vm, args.get(0), args.get(1))?))),
@@ -44,13 +44,13 @@ macro_rules! with_types {
 }
 pub(super) use {with_sha, with_types};
 
-trait Hasher {
+trait Hasher: Send {
     fn absorb(&mut self, bytes: &[u8]);
     fn finish(&self, receive: &mut dyn FnMut(&[u8]) -> Completion) -> Completion;
     fn copy(&self) -> Box<dyn Hasher>;
 }
 
-impl<T: Update + FixedOutput + Clone + 'static> Hasher for T {
+impl<T: Update + FixedOutput + Clone + Send + 'static> Hasher for T {
     fn absorb(&mut self, bytes: &[u8]) {
         self.update(bytes);
     }
@@ -97,7 +97,7 @@ fn feed(vm: &Vm, hasher: &mut dyn Hasher, data: Value, encoding: Encoding) -> Co
     let view = ByteView::of(vm, data)?;
     for start in (0..view.len()).step_by(PIECE) {
         vm.poll()?;
-        with_bytes(view.slice(start..start + PIECE), |bytes| hasher.absorb(bytes));
+        view.slice(start..start + PIECE).lend(|bytes| hasher.absorb(bytes));
     }
     Ok(())
 }

@@ -5,6 +5,7 @@ use gbc_core::*;
 use super::classes::class;
 use super::copying::{copy_elements, copy_from_array_like};
 use super::{View, require_same_content};
+use crate::array::like::iterable_to_array;
 use crate::binary::{attached_bytes, new_array_buffer};
 use crate::support::{optional_callable, prototype_for_call, require_new};
 
@@ -68,11 +69,7 @@ fn array_like(vm: &Vm, source: Value) -> Completion<(Object, usize)> {
         let object = source.to_object(vm)?;
         return Ok((object, object.length_of_array_like(vm)? as usize));
     };
-    let (mut iteration, values) = (Iteration::from_method(vm, source, method)?, vm.new_array(&[]));
-    while let Some(value) = iteration.step(vm)? {
-        vm.reserve_elements(u64::from(values.len()) + 1)?;
-        values.push(value);
-    }
+    let values = iterable_to_array(vm, Iteration::from_method(vm, source, method)?)?;
     Ok((values.object(), values.len() as usize))
 }
 

@@ -33,8 +33,7 @@ pub(super) fn copy_elements(vm: &Vm, target: View, start: usize, source: View) -
         return Ok(());
     }
     let source = if source.array.buffer == target.array.buffer { source.duplicate(vm)? } else { source };
-    (0..source.length)
-        .try_for_each(|index| target.array.set_element(vm, start + index, source.get(vm, index)))
+    target.convert_from(vm, start, source)
 }
 
 pub(super) fn copy_from_array_like(
@@ -121,11 +120,7 @@ fn fill(vm: &Vm, this: Value, args: Args) -> Completion {
 }
 
 fn reverse_in_place(view: View) -> Completion {
-    for (low, high) in (0..view.length / 2).zip((0..view.length).rev()) {
-        let bits = view.load(low);
-        view.store(low, view.load(high));
-        view.store(high, bits);
-    }
+    view.reverse();
     Ok(view.array.into())
 }
 

@@ -1,5 +1,6 @@
 //! `%TypedArray%`, and what its methods share.
 
+mod bulk;
 mod callbacks;
 pub(super) mod classes;
 mod construct;
@@ -98,12 +99,6 @@ impl View {
     #[inline]
     pub fn store(self, index: usize, bits: u64) {
         store_bits(self.bytes, self.offset(index), self.kind().element_size(), bits);
-    }
-
-    pub fn to_vec(self) -> Vec<u8> {
-        let mut copy = vec![0; self.length * self.kind().element_size()];
-        self.bytes.copy_to_slice(self.offset(0), &mut copy);
-        copy
     }
 
     /// Writes from the first element on.

@@ -1,5 +1,7 @@
 //! The getters, and the methods that only read elements.
 
+use std::ops::Range;
+
 use gbc_core::members::*;
 use gbc_core::*;
 
@@ -72,26 +74,29 @@ fn iterate(vm: &Vm, this: Value, kind: IterationKind) -> Completion {
     Ok(new_array_iterator(vm, View::of(vm, this)?.array.object(), kind).into())
 }
 
-/// The first of `indexes` whose element is strictly equal to `wanted`, or -1.
-fn position(vm: &Vm, view: View, mut indexes: impl Iterator<Item = usize>, wanted: Value) -> Value {
-    let is_wanted = |&index: &usize| {
-        view.array.get_element(vm, index).is_some_and(|element| element.strictly_equals(wanted))
-    };
-    indexes.find(is_wanted).map_or(Value::int(-1), Value::from)
+/// Searches as much of `range` as the array still has, since converting an argument may have run a script.
+fn position(vm: &Vm, view: View, range: Range<usize>, wanted: Value, is_forward: bool) -> Completion {
+    let current = view.array.length().map(|_| view.refreshed(vm)).transpose()?;
+    Ok(current.and_then(|view| view.find(vm, range, wanted, is_forward)).map_or(Value::int(-1), Value::from))
 }
 
 /// <https://tc39.es/ecma262/#sec-%typedarray%.prototype.includes>
 fn includes(vm: &Vm, this: Value, args: Args) -> Completion {
     let view = View::of(vm, this)?;
     let start = if view.length == 0 { 0 } else { view.relative_index(vm, args.get(1), 0)? };
-    Ok((start..view.length).any(|index| view.get(vm, index).same_value_zero(args.get(0))).into())
+    let wanted = args.get(0);
+    // A lost element matches undefined and NaN matches itself; otherwise this is the search of `indexOf`.
+    if wanted.is_undefined() || wanted.as_number().is_some_and(f64::is_nan) {
+        return Ok((start..view.length).any(|index| view.get(vm, index).same_value_zero(wanted)).into());
+    }
+    Ok((position(vm, view, start..view.length, wanted, true)? != Value::int(-1)).into())
 }
 
 /// <https://tc39.es/ecma262/#sec-%typedarray%.prototype.indexof>
 fn index_of(vm: &Vm, this: Value, args: Args) -> Completion {
     let view = View::of(vm, this)?;
     let start = if view.length == 0 { 0 } else { view.relative_index(vm, args.get(1), 0)? };
-    Ok(position(vm, view, start..view.length, args.get(0)))
+    position(vm, view, start..view.length, args.get(0), true)
 }
 
 /// <https://tc39.es/ecma262/#sec-%typedarray%.prototype.lastindexof>
@@ -100,7 +105,7 @@ fn last_index_of(vm: &Vm, this: Value, args: Args) -> Completion {
     let last =
         if view.length == 0 || args.len() < 2 { -1.0 } else { args.get(1).to_integer_or_infinity(vm)? };
     let end = (last + 1.0 + if last < 0.0 { view.length as f64 } else { 0.0 }) as usize;
-    Ok(position(vm, view, (0..end.min(view.length)).rev(), args.get(0)))
+    position(vm, view, 0..end.min(view.length), args.get(0), false)
 }
 
 fn join_with(vm: &Vm, view: View, separator: JsString, convert: impl Fn(Value) -> Completion) -> Completion {

@@ -1,0 +1,84 @@
+//! Changing the case of a string.
+
+use std::sync::LazyLock;
+
+use gbc_core::*;
+
+use super::this_string;
+use super::transform::map_well_formed;
+
+/// The end of the Latin, Greek and Cyrillic letters.
+const TABULATED: usize = 0x530;
+
+/// The other case of each unit, or zero where that is not one unit or depends on its neighbours.
+type Table = LazyLock<[u16; TABULATED]>;
+
+static LOWER: Table = LazyLock::new(|| tabulate(char::to_lowercase));
+static UPPER: Table = LazyLock::new(|| tabulate(char::to_uppercase));
+
+fn single<I: ExactSizeIterator<Item = char>>(map: impl Fn(char) -> I, unit: u16) -> Option<u16> {
+    let mut mapped = map(char::from_u32(unit.into())?);
+    let only = mapped.next().filter(|_| mapped.len() == 0)?;
+    // Sigma has another form at the end of a word.
+    u16::try_from(only).ok().filter(|_| (unit, only) != ('Σ' as u16, 'σ'))
+}
+
+fn tabulate<I: ExactSizeIterator<Item = char>>(map: impl Fn(char) -> I) -> [u16; TABULATED] {
+    std::array::from_fn(|unit| single(&map, unit as u16).unwrap_or(0))
+}
+
+/// Declines text whose length changes, or that needs to be read as a whole.
+#[inline(always)]
+fn map_units(
+    vm: &Vm,
+    string: JsString,
+    table: &[u16; TABULATED],
+    other: impl Fn(u16) -> Option<u16>,
+) -> Option<JsString> {
+    let mut out = smallvec::SmallVec::<[u16; 64]>::from_elem(0, string.len());
+    string.chars().copy_to(&mut out);
+    for unit in out.iter_mut() {
+        *unit = match table.get(usize::from(*unit)) {
+            Some(&mapped @ 1..) => mapped,
+            // The scripts of East Asia, and the halves of emoji, have no case.
+            _ if matches!(*unit, 0x2e00..0xa640 | 0xac00..0xd800 | 0xd83c..=0xd83e | 0xdc00..0xe000) => *unit,
+            _ => other(*unit)?,
+        };
+    }
+    Some(vm.string_from(Chars::Utf16(&out)))
+}
+
+#[inline(always)]
+fn change_case<I: ExactSizeIterator<Item = char>>(
+    vm: &Vm,
+    string: JsString,
+    ascii: impl Fn(&u8) -> u8,
+    table: &Table,
+    character: fn(char) -> I,
+    text: fn(&str) -> String,
+) -> Completion {
+    let changed = match string.chars().as_ascii() {
+        None => match map_units(vm, string, table, |unit| single(character, unit)) {
+            Some(changed) => changed,
+            None => return map_well_formed(vm, string, text),
+        },
+        Some([byte]) => vm.unit_string(ascii(byte).into()),
+        Some(bytes) if bytes.iter().all(|byte| ascii(byte) == *byte) => string,
+        Some(bytes) => JsString::build::<u8>(vm, bytes.len(), |out| {
+            out.iter_mut().zip(bytes).for_each(|(to, from)| *to = ascii(from));
+        }),
+    };
+    Ok(changed.into())
+}
+
+/// <https://tc39.es/ecma262/#sec-string.prototype.tolowercase>
+pub(super) fn to_lower_case(vm: &Vm, this: Value, _: Args) -> Completion {
+    let string = this_string(vm, this, "toLowerCase")?;
+    change_case(vm, string, u8::to_ascii_lowercase, &LOWER, char::to_lowercase, str::to_lowercase)
+}
+
+/// <https://tc39.es/ecma262/#sec-string.prototype.touppercase>
+pub(super) fn to_upper_case(vm: &Vm, this: Value, _: Args) -> Completion {
+    let string = this_string(vm, this, "toUpperCase")?;
+    change_case(vm, string, u8::to_ascii_uppercase, &UPPER, char::to_uppercase, str::to_uppercase)
+}
