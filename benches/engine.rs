@@ -1,7 +1,8 @@
-//! Compiling, loading, starting an engine, and running in each tier.
+//! Compiling, loading, starting an engine, running in each tier, and crossing between Rust and JavaScript.
 
 use criterion::{BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
 use gbc_jit::{CompileOptions, Engine, Module, Tier};
+use serde::{Deserialize, Serialize};
 
 /// Each exports `run`, which does a fixed amount of work.
 const PROGRAMS: [(&str, &str); 4] = [
@@ -67,5 +68,45 @@ fn execution(criterion: &mut Criterion) {
     }
 }
 
-criterion_group!(benches, artifacts, start_up, execution);
+#[derive(Serialize, Deserialize)]
+struct User {
+    id: u32,
+    name: String,
+    score: f64,
+    tags: Vec<String>,
+}
+
+/// Each at two sizes, whose rates are equal if the interface is linear.
+fn interfaces(criterion: &mut Criterion) {
+    let engine = Engine::new().expect("there is memory");
+    let script = |source| engine.eval(source).expect("the source is valid");
+    let (add, repeat) = (script("(a, b) => a + b"), script("(add, n) => { while (n > 0) n = add(n, -1); }"));
+    let add_in_rust = engine.function("add", |(a, b): (i32, i32)| Ok(a + b)).expect("there is memory");
+    let mut group = criterion.benchmark_group("interface");
+    for count in [1000u32, 10_000] {
+        let user = |id| User {
+            id,
+            name: format!("user {id}"),
+            score: f64::from(id) / 8.0,
+            tags: vec!["new".into()],
+        };
+        let users: Vec<_> = (0..count).map(user).collect();
+        let converted = engine.value(&users).expect("it converts");
+        group.throughput(Throughput::Elements(count.into()));
+        group.bench_function(BenchmarkId::new("Rust calls JavaScript", count), |bencher| {
+            bencher.iter(|| (0..count).try_fold(0u32, |sum, _| add.call((sum, 1))?.to()).expect("it runs"))
+        });
+        group.bench_function(BenchmarkId::new("JavaScript calls Rust", count), |bencher| {
+            bencher.iter(|| repeat.call((&add_in_rust, count)).expect("it runs"))
+        });
+        group.bench_function(BenchmarkId::new("serde to JavaScript", count), |bencher| {
+            bencher.iter(|| engine.value(&users).expect("it converts"))
+        });
+        group.bench_function(BenchmarkId::new("serde from JavaScript", count), |bencher| {
+            bencher.iter(|| converted.to::<Vec<User>>().expect("it converts"))
+        });
+    }
+}
+
+criterion_group!(benches, artifacts, start_up, execution, interfaces);
 criterion_main!(benches);
