@@ -99,7 +99,7 @@ pub struct Vm {
     pub(crate) rejected: RefCell<VecDeque<Data<Promise>>>,
     kept_alive: RefCell<FxHashSet<Value>>,
     /// Once set, a script can tell when a cell is freed, so stale pointers are worth wiping.
-    has_used_weak_references: Cell<bool>,
+    pub(crate) has_used_weak_references: Cell<bool>,
     pub(crate) orphan_roots: Gc<Managed<Family>>,
     extensions: RefCell<FxHashMap<TypeId, Gc<Header>>>,
     pub(crate) interrupt_handle: OnceCell<InterruptHandle>,

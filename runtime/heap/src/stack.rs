@@ -5,6 +5,8 @@ use corosensei::stack::{Stack, StackPointer};
 use crate::region::{AREA_GUARD, AREA_STACK};
 use crate::{Heap, Tracer};
 
+const WIPED: usize = 8 << 10;
+
 struct RegionStack(usize);
 
 // SAFETY: the area is aligned, writable, used for nothing else and has a guard below it.
@@ -40,7 +42,15 @@ impl Heap {
     /// inherit those pointers in their unused slots, and keep dead cells alive.
     #[inline(never)]
     pub fn wipe_dead_stack(&self) {
-        std::hint::black_box(&mut [0u8; 8 << 10]);
+        std::hint::black_box(&mut [0u8; WIPED]);
+    }
+
+    /// [`Self::wipe_dead_stack`] for the outermost frames, which only a caller that has not entered can reach.
+    pub fn wipe_idle_stack(&self) {
+        if !self.entered.get() {
+            // SAFETY: the addresses are the top of the stack, and nothing runs on it.
+            unsafe { ((self.stack().end - WIPED) as *mut u8).write_bytes(0, WIPED) };
+        }
     }
 
     /// The addresses of the stack, which grows downwards.

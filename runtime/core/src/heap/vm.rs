@@ -37,6 +37,9 @@ impl OwnedVm {
     pub fn enter<R>(&self, body: impl FnOnce(&Vm) -> R) -> R {
         // SAFETY: `new` put a VM there.
         let vm = unsafe { self.region.base().cast::<Vm>().as_ref() };
+        if vm.has_used_weak_references.get() {
+            vm.wipe_idle_stack();
+        }
         vm.heap.enter(|| body(vm))
     }
 
