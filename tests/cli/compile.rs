@@ -87,6 +87,22 @@ fn a_profile_survives_edits_elsewhere() {
 }
 
 #[test]
+fn trained_patterns_are_found_by_source_and_flags() {
+    let main = "const [source, flags] = process.argv.slice(2);
+        console.log('ab AB aab '.repeat(200).match(new RegExp(source, flags)).length);";
+    let sandbox = Sandbox::of(&[("main.mjs", main)]);
+    let log =
+        |tier| sandbox.call(&format!("run --jit-log --tier {tier} main.mjs a+b g")).prints(&["400"]).stderr;
+    assert!(log("jit").contains("compile /a+b/g for Latin1") && log("interp").is_empty());
+    sandbox.call("compile main.mjs -o tool --train-entry --jit-log -- a+b g").succeeds();
+    assert!(start(&sandbox, "tool a+b g").prints(&["400"]).stderr.contains("bind /a+b/g for Latin1"));
+    for (line, count) in [("tool a+b gi", "600"), ("tool aab g", "200")] {
+        assert!(!start(&sandbox, line).prints(&[count]).stderr.contains("bind /"));
+    }
+    start(&sandbox, "tool a+( g").fails(1, &["SyntaxError"]);
+}
+
+#[test]
 fn generic_code_gives_way_to_the_jit() {
     let sandbox = Sandbox::of(&[("main.mjs", &HOT_LOOP.replace("500", "30000"))]);
     sandbox.call("compile main.mjs -o tool --jit-log --tier jit").succeeds();

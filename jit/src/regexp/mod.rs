@@ -20,12 +20,12 @@ use crate::driver::{Pending, Venue};
 use crate::log::Announcement;
 use crate::machine::{self, CodeMemory};
 
-/// Compiling an instruction costs about what this many steps of the matcher do.
-const STEPS_PER_INSTRUCTION: u64 = 4_000;
+/// Compiling an instruction, on another thread, takes about twice as long as this many steps of the matcher.
+const STEPS_PER_INSTRUCTION: u64 = 2_000;
 /// What any compilation costs, in instructions.
 const OVERHEAD: u64 = 10;
 /// Code in an executable costs only the reading of its page.
-const STEPS_TO_STORE: u64 = 500;
+const STEPS_TO_STORE: u64 = 1_000;
 
 pub static HOOKS: Hooks<Vm> = Hooks { check, compile, report };
 

@@ -18,10 +18,13 @@ pub(super) fn built_in_match<R>(
     let last_index = last_index(vm, regexp)?;
     let pattern = regexp.pattern.get();
     let uses_last_index = pattern.flags.intersects(Flags::GLOBAL | Flags::STICKY);
-    let found = pattern::find(vm, &pattern, subject, if uses_last_index { last_index } else { 0 })?;
-    let (end, result) = found.map(|found| (found.range().end, finish(pattern, &found))).unzip();
+    let (end, result) =
+        match &pattern::find(vm, &pattern, subject, if uses_last_index { last_index } else { 0 })? {
+            Some(found) => (found.range().end, Some(finish(pattern, found))),
+            None => (0, None),
+        };
     if uses_last_index {
-        set_last_index(vm, regexp, end.unwrap_or(0))?;
+        set_last_index(vm, regexp, end)?;
     }
     Ok(result)
 }
@@ -32,8 +35,12 @@ pub(super) fn built_in_exec(vm: &Vm, regexp: Data<RegExp>, subject: JsString) ->
 
 #[inline]
 pub(super) fn match_array(vm: &Vm, pattern: Pattern, found: &Match) -> Object {
-    let array = vm.new_array_with_room(&[], found.len() as u32);
-    (0..found.len()).for_each(|index| array.push(found.text(vm, index)));
+    // Filling an array as it is made takes no barriers.
+    let mut room = [Value::UNDEFINED; 12];
+    let count = found.len().min(room.len());
+    room[..count].iter_mut().enumerate().for_each(|(index, slot)| *slot = found.text(vm, index));
+    let array = vm.new_array_with_room(&room[..count], found.len() as u32);
+    (count..found.len()).for_each(|index| array.push(found.text(vm, index)));
     let groups = found.groups(vm, |index| array.get(index as u32).unwrap_or_default());
     let shared = if pattern.shared.realm == vm.realm() { pattern.shared } else { Shared::get(vm) };
     let array = array.object();

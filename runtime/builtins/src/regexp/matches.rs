@@ -31,7 +31,7 @@ fn append(vm: &Vm, matches: &mut Option<Elements>, text: Value) -> Completion<()
 fn match_globally(vm: &Vm, regexp: Data<RegExp>, subject: JsString) -> Completion<Option<Object>> {
     set_last_index(vm, regexp, 0)?;
     let (pattern, mut matches, mut start) = (regexp.pattern.get(), None, 0);
-    while let Some(found) = pattern::find(vm, &pattern, subject, start)? {
+    while let Some(found) = &pattern::find(vm, &pattern, subject, start)? {
         start = found.next_start();
         append(vm, &mut matches, found.text(vm, 0))?;
     }

@@ -104,7 +104,7 @@ fn last_index(vm: &Vm, regexp: Data<RegExp>) -> Completion<usize> {
     value.as_int().map_or_else(|| Ok(value.to_length(vm)? as usize), |int| Ok(int.max(0) as usize))
 }
 
-#[inline]
+#[inline(always)]
 fn set_last_index(vm: &Vm, regexp: Data<RegExp>, index: usize) -> Completion<()> {
     let object = regexp.object();
     if object.shape_id() != regexp.pattern.get().shared.initial_shape.id() {

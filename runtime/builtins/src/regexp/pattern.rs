@@ -182,7 +182,8 @@ impl PatternData {
     }
 
     /// Searches from `start`, or only there if `sticky`. It leaves the legacy statics alone.
-    #[inline]
+    // A `Match` that is returned through memory stalls the processor, so only the search is out of line.
+    #[inline(always)]
     pub fn run(
         &self,
         vm: &Vm,
@@ -190,36 +191,49 @@ impl PatternData {
         start: usize,
         sticky: bool,
     ) -> Completion<Option<Match<'_>>> {
+        if !self.search(vm, subject, start, sticky)? {
+            return Ok(None);
+        }
+        Ok(Some(Match {
+            offsets: Ref::map(self.shared.scratch.borrow(), Scratch::captures),
+            pattern: self,
+            subject,
+        }))
+    }
+
+    #[inline(never)]
+    fn search(&self, vm: &Vm, subject: JsString, start: usize, sticky: bool) -> Completion<bool> {
         let input = match subject.chars() {
-            _ if start > subject.len() => return Ok(None),
+            _ if start > subject.len() => return Ok(false),
             Chars::Latin1(units) => Input::Latin1(units),
             Chars::Utf16(units) => Input::Utf16(units),
         };
         let regex = self.regex.get().map_or_else(|| self.compile(vm, input.width()), Ok)?;
-        let (scratch, (signal, mask)) = (&self.shared.scratch, vm.stop_signal());
-        loop {
-            let outcome = regex.find(input, start, sticky, &mut scratch.borrow_mut(), Stop { signal, mask });
-            let steps = scratch.borrow_mut().take_steps();
-            if steps > 0 {
-                self.warm(vm, regex, input.width(), steps);
-            }
-            match outcome {
-                Ok(false) => return Ok(None),
-                Ok(true) => {
-                    let offsets = Ref::map(scratch.borrow(), Scratch::captures);
-                    return Ok(Some(Match { offsets, pattern: self, regex, subject }));
-                }
-                Err(MatchError::Interrupted) => vm.poll()?,
-                Err(error) => {
-                    return Err(vm.range_error(format_args!("Cannot match {self}: {error}")));
-                }
-            }
+        let (outcome, steps) = {
+            let (mut scratch, (signal, mask)) = (self.shared.scratch.borrow_mut(), vm.stop_signal());
+            (regex.find(input, start, sticky, &mut scratch, Stop { signal, mask }), scratch.take_steps())
+        };
+        if steps > 0 {
+            self.warm(vm, regex, input.width(), steps);
+        }
+        outcome.or_else(|error| {
+            self.recover(vm, error)?;
+            self.search(vm, subject, start, sticky)
+        })
+    }
+
+    /// Throws, unless the search may be made again.
+    #[cold]
+    fn recover(&self, vm: &Vm, error: MatchError) -> Completion<()> {
+        match error {
+            MatchError::Interrupted => vm.poll(),
+            _ => Err(vm.range_error(format_args!("Cannot match {self}: {error}"))),
         }
     }
 }
 
 /// [`PatternData::run`] with the pattern's own `y` flag, recorded for the legacy statics.
-#[inline]
+#[inline(always)]
 pub(super) fn find<'a>(
     vm: &Vm,
     pattern: &'a Pattern,
@@ -227,7 +241,10 @@ pub(super) fn find<'a>(
     start: usize,
 ) -> Completion<Option<Match<'a>>> {
     let found = pattern.run(vm, subject, start, pattern.flags.contains(Flags::STICKY))?;
-    Ok(found.inspect(|found| pattern.shared.last_match.record(*pattern, subject, found.range().start)))
+    if let Some(found) = &found {
+        pattern.shared.last_match.record(*pattern, subject, found.range().start);
+    }
+    Ok(found)
 }
 
 /// The captures of a search. One that a search gives must be dropped before any script runs.
@@ -235,7 +252,6 @@ pub(super) struct Match<'a> {
     /// The start and end of each capture.
     pub offsets: Ref<'a, [u32]>,
     pattern: &'a PatternData,
-    regex: &'a Regex,
     pub subject: JsString,
 }
 
@@ -243,7 +259,7 @@ impl<'a> Match<'a> {
     /// An earlier match of `pattern`, from a copy of its offsets.
     #[inline]
     pub fn restored(pattern: &'a PatternData, subject: JsString, offsets: Ref<'a, [u32]>) -> Self {
-        Self { offsets, pattern, regex: pattern.regex(), subject }
+        Self { offsets, pattern, subject }
     }
 
     #[inline]
@@ -252,7 +268,7 @@ impl<'a> Match<'a> {
     }
 
     /// Where a global search goes on.
-    #[inline]
+    #[inline(always)]
     pub fn next_start(&self) -> usize {
         let range = self.range();
         if range.is_empty() {
@@ -275,16 +291,21 @@ impl<'a> Match<'a> {
     }
 
     /// The text of a capture, or undefined.
-    #[inline]
+    #[inline(always)]
     pub fn text(&self, vm: &Vm, index: usize) -> Value {
         self.capture(index)
             .map_or(Value::UNDEFINED, |range| self.subject.substring(vm, range.start, range.end).into())
     }
 
+    #[inline]
+    pub fn has_names(&self) -> bool {
+        self.pattern.group_keys.get().is_some()
+    }
+
     /// Each group name, with the capture of that name that took part.
     pub fn names(&self) -> impl Iterator<Item = (Key, Option<usize>)> {
         let keys = self.pattern.group_keys.get().into_iter().flat_map(List::iter);
-        keys.zip(self.regex.group_names()).map(|(key, name)| {
+        keys.zip(self.pattern.regex().group_names()).map(|(key, name)| {
             (
                 key,
                 name.groups.iter().map(|&index| index as usize).find(|&index| self.capture(index).is_some()),
@@ -295,7 +316,7 @@ impl<'a> Match<'a> {
     /// The `groups` object, which has `value` of each named capture, or undefined if there are no names.
     #[inline]
     pub fn groups(&self, vm: &Vm, value: impl Fn(usize) -> Value) -> Value {
-        if self.regex.group_names().is_empty() {
+        if !self.has_names() {
             return Value::UNDEFINED;
         }
         let groups = vm.new_object_with(None);

@@ -24,8 +24,8 @@ pub(crate) fn replace(vm: &Vm, this: Value, subject: Value, replacement: Value) 
         (Some(regexp), Replacer::Template(text)) => {
             let mut template = None;
             for_each_match(vm, regexp, subject, |found| {
-                let parse = || Template::parse(text.chars(), found.len() - 1, found.names().next().is_some());
-                expand(template.get_or_insert_with(parse), &found, rewrite.replace(vm, found.range())?)
+                let parse = || Template::parse(text.chars(), found.len() - 1, found.has_names());
+                expand(template.get_or_insert_with(parse), found, rewrite.replace(vm, found.range())?)
             })?;
         }
     }
@@ -64,7 +64,7 @@ fn for_each_match(
     vm: &Vm,
     regexp: Data<RegExp>,
     subject: JsString,
-    mut visit: impl FnMut(Match) -> Completion<()>,
+    mut visit: impl FnMut(&Match) -> Completion<()>,
 ) -> Completion<()> {
     let pattern = regexp.pattern.get();
     let is_global = pattern.flags.contains(Flags::GLOBAL);
@@ -73,7 +73,7 @@ fn for_each_match(
     if is_global || resumes {
         set_last_index(vm, regexp, 0)?;
     }
-    while let Some(found) = pattern::find(vm, &pattern, subject, start)? {
+    while let Some(found) = &pattern::find(vm, &pattern, subject, start)? {
         if resumes {
             set_last_index(vm, regexp, found.range().end)?;
         }

@@ -61,7 +61,7 @@ fn split_directly(vm: &Vm, pattern: Pattern, subject: JsString, mut parts: Parts
     let (mut start, mut next) = (0, 0);
     while next < subject.len()
         && parts.room() > 0
-        && let Some(found) = pattern.run(vm, subject, next, false)?
+        && let Some(found) = &pattern.run(vm, subject, next, false)?
         && found.range().start < subject.len()
     {
         let separator = found.range();

@@ -19,20 +19,16 @@ pub fn plan(root: &Node, unicode: bool) -> Search {
     let bytes: Vec<u8> = literal.iter().map_while(|&unit| u8::try_from(unit).ok()).collect();
     let ends_text = is_anchored(root, true, |assertion| assertion == Assertion::TextEnd);
     let first = root.facts.start();
-    let has_window = scans && root.facts.min_length > 1;
+    let is_long = scans && root.facts.min_length > 1;
     // A vectorised search for a byte that is everywhere stops too often to beat the window.
     let is_common =
         |symbol: usize| u8::try_from(symbol).is_ok_and(|byte| byte.is_ascii_alphanumeric() || byte == b' ');
     Search {
         anchor,
         first,
-        needles: if has_window && first.symbols().any(is_common) {
-            Needles::Many
-        } else {
-            Needles::of(first)
-        },
+        needles: if is_long && first.symbols().any(is_common) { Needles::Many } else { Needles::of(first) },
         prefix: (bytes.len() > 1).then(|| bytes.into()),
-        window: has_window.then(|| window(root, unicode)),
+        window: (scans && root.facts.min_length > 0).then(|| window(root, unicode)),
         min_length: root.facts.min_length,
         max_distance_from_end: if ends_text { root.facts.max_length } else { UNBOUNDED },
         skip_run: None,

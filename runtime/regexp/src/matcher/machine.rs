@@ -9,6 +9,8 @@ use crate::{MatchError, Stop};
 
 /// How many steps may pass between two polls. A step is an instruction, or a character that one scans.
 const STEPS_PER_POLL: isize = 1 << 16;
+/// What setting the machine up counts as.
+const STEPS_TO_START: isize = 8;
 
 /// Makes attempts from `start` on, or just one if `only_here`.
 #[inline(never)]
@@ -24,7 +26,7 @@ pub fn run<U: Unit>(
     let (registers, stack, steps) = (&mut scratch.registers[..], &mut scratch.stack, &mut scratch.steps);
     stack.cut(0, false);
     let (mut label, mut position) = (0u32, start);
-    let mut fuel = STEPS_PER_POLL;
+    let mut fuel = STEPS_PER_POLL - STEPS_TO_START;
     // Work can only be repeated by backtracking or by leaving a lookaround, so those are the places to poll.
     let mut poll = |fuel: isize| match fuel {
         0.. => Ok(fuel),

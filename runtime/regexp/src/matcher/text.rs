@@ -90,19 +90,28 @@ impl Unit for u16 {
     }
 }
 
-/// Finds a candidate by reading one unit at a time.
+/// Finds a candidate by looking up each unit.
 #[inline(always)]
 fn scan<U: Unit>(text: &[U], search: &Search) -> Option<usize> {
     let Some(window) = &search.window else {
         return text.iter().position(|&unit| search.first.admits(unit.symbol()));
     };
-    // Shift-and: bit `n` of `fitting` says that the last `n + 1` units fit the start of the window.
-    let (mut fitting, complete) = (0u32, 1 << (window.length - 1));
-    let last = text.iter().position(|&unit| {
-        fitting = (fitting * 2 + 1) & u32::from(window.offsets[unit.symbol()]);
-        fitting >= complete
-    })?;
-    Some(last + 1 - window.length as usize)
+    // Shift-or: bit `n` of `misfits` says that the window does not fit where it began `n` units ago. The bits beyond
+    // its length are a history of whole windows, so one test serves a whole chunk.
+    let (mut misfits, last_bit) = (u32::MAX, window.length - 1);
+    let mut first_fit = |units: &[U]| {
+        let chunk = units.iter().fold(0, |bits, unit| bits << 1 | u32::from(window.refusals[unit.symbol()]));
+        misfits = misfits << units.len() | chunk;
+        let fits = !misfits & (((1 << units.len()) - 1) << last_bit);
+        fits.checked_ilog2().map(|age| age as usize + 1)
+    };
+    let (chunks, rest) = text.as_chunks::<8>();
+    for (index, chunk) in chunks.iter().enumerate() {
+        if let Some(distance) = first_fit(chunk) {
+            return Some((index + 1) * chunk.len() - distance);
+        }
+    }
+    first_fit(rest).map(|distance| text.len() - distance)
 }
 
 /// The guard symbol for what comes next at `position`.

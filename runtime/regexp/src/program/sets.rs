@@ -201,28 +201,28 @@ impl From<Class> for (CharSet, bool) {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(from = "Vec<Guard>", into = "Vec<Guard>")]
 pub struct Window {
-    /// From 2 to 8, and no more than the length of any match.
+    /// From 1 to 8, and no more than the length of any match.
     pub length: u32,
-    /// For each [symbol](Guard::SYMBOLS), bit `n` says whether it can be at offset `n`.
-    pub offsets: [u8; Guard::SYMBOLS],
+    /// For each [symbol](Guard::SYMBOLS), bit `n` says that it cannot be at offset `n`. Bits from `length` on are clear.
+    pub refusals: [u8; Guard::SYMBOLS],
 }
 
 impl From<Vec<Guard>> for Window {
     fn from(units: Vec<Guard>) -> Self {
-        let mut offsets = [0; Guard::SYMBOLS];
+        let mut refusals = [u8::MAX >> (8 - units.len()); Guard::SYMBOLS];
         for (offset, units) in units.iter().enumerate() {
             for &(low, high) in units.members().ranges() {
                 let symbols = low as usize..=(high as usize).min(Guard::WIDE_SYMBOL);
-                offsets[symbols].iter_mut().for_each(|bits| *bits |= 1 << offset);
+                refusals[symbols].iter_mut().for_each(|bits| *bits &= !(1 << offset));
             }
         }
-        Self { length: units.len() as u32, offsets }
+        Self { length: units.len() as u32, refusals }
     }
 }
 
 impl From<Window> for Vec<Guard> {
     fn from(window: Window) -> Self {
-        let units = |offset| Guard::admitting(|symbol| window.offsets[symbol] >> offset & 1 != 0);
+        let units = |offset| Guard::admitting(|symbol| window.refusals[symbol] >> offset & 1 == 0);
         (0..window.length).map(units).collect()
     }
 }
