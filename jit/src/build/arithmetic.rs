@@ -60,31 +60,48 @@ impl Builder<'_> {
         self.speculate(Op::ToFloat, &[value], Rep::Float, Type::NUMBER)
     }
 
-    /// `ToInt32` of a number. Sums of a few int32s are exact as doubles, so they may as well wrap at once.
+    /// `ToInt32` of a number. Arithmetic on integers that is exact as doubles may as well wrap at once.
     pub(super) fn truncate(&mut self, value: Node) -> Node {
-        match (self.out.graph[value].op, self.out.graph[value].args.clone()) {
-            (Op::FloatOp(operator @ (FloatOp::Add | FloatOp::Sub)), args)
-                if self.is_sum_of_ints(value, 8) =>
-            {
+        let Inst { op, args, .. } = self.out.graph[value].clone();
+        let operator = match op {
+            Op::FloatOp(FloatOp::Add) => Some(IntOp::Add),
+            Op::FloatOp(FloatOp::Sub) => Some(IntOp::Sub),
+            Op::FloatOp(FloatOp::Mul) => Some(IntOp::Mul),
+            _ => None,
+        };
+        match operator.filter(|_| self.exact_bound(value, 8).is_some()) {
+            Some(operator) => {
                 let (left, right) = (self.truncate(args[0]), self.truncate(args[1]));
-                self.int_op(if operator == FloatOp::Add { IntOp::Add } else { IntOp::Sub }, left, right)
+                self.int_op(operator, left, right)
             }
-            _ => self.speculate(Op::Truncate, &[value], Rep::Int, Type::INT),
+            None => self.speculate(Op::Truncate, &[value], Rep::Int, Type::INT),
         }
     }
 
-    fn is_sum_of_ints(&self, value: Node, depth: u32) -> bool {
+    /// The greatest size of a double that is an integer, and that nothing has rounded.
+    fn exact_bound(&self, value: Node, depth: u32) -> Option<f64> {
         let Inst { op, args, .. } = &self.out.graph[value];
-        match op {
-            Op::FloatOp(FloatOp::Add | FloatOp::Sub) => {
-                depth > 0 && args.iter().all(|&arg| self.is_sum_of_ints(arg, depth - 1))
-            }
-            Op::ToFloat => self.out.graph[args[0]].rep == Rep::Int,
-            Op::Float(bits) => {
-                f64::from_bits(*bits).fract() == 0.0 && f64::from_bits(*bits).abs() <= u32::MAX.into()
-            }
-            _ => *op == Op::UnsignedToFloat,
+        let operand = |index: usize| self.exact_bound(args[index], depth.checked_sub(1)?);
+        let bound = match *op {
+            Op::FloatOp(FloatOp::Add | FloatOp::Sub) => operand(0)? + operand(1)?,
+            Op::FloatOp(FloatOp::Mul) => operand(0)? * operand(1)?,
+            Op::ToFloat if self.out.graph[args[0]].rep == Rep::Int => -f64::from(i32::MIN),
+            Op::UnsignedToFloat => u32::MAX.into(),
+            Op::Float(bits) if f64::from_bits(bits).fract() == 0.0 => f64::from_bits(bits).abs(),
+            _ => return None,
+        };
+        (bound < Value::MAX_SAFE_INTEGER as f64).then_some(bound)
+    }
+
+    /// An operator that Cranelift lacks. Exits unless both operands are numbers.
+    pub(super) fn on_numbers(&mut self, operator: Binary, left: Node, right: Node) -> Node {
+        if operator == Binary::Pow && self.out.graph.as_int(right) == Some(2) {
+            let base = self.as_float(left);
+            return self.emit(Op::FloatOp(FloatOp::Mul), &[base, base], Rep::Float, Type::NUMBER);
         }
+        [left, right].into_iter().for_each(|operand| self.guard_type(operand, Type::NUMBER));
+        let operands = [left, right, self.int(operator as i32)];
+        self.call_helper(Helper::on_numbers, CallKind::PURE, &operands, Type::NUMBER)
     }
 
     fn numeric(&mut self, operands: Operands, value: Node) -> Node {
@@ -143,7 +160,7 @@ impl Builder<'_> {
                 .on_ints_or(operator, left, right, |this| this.other_binary(operator, seen, left, right));
         }
         let operands = Self::classify(seen);
-        if operands == Operands::Other || operator == Binary::Pow {
+        if operands == Operands::Other {
             return self.other_binary(operator, seen, left, right);
         }
         let (left, right) = (self.numeric(operands, left), self.numeric(operands, right));
@@ -152,7 +169,8 @@ impl Builder<'_> {
             Binary::Sub => (IntOp::Sub, Some(FloatOp::Sub)),
             Binary::Mul => (IntOp::Mul, Some(FloatOp::Mul)),
             Binary::Div => (IntOp::Div, Some(FloatOp::Div)),
-            Binary::Rem | Binary::Pow => (IntOp::Rem, None),
+            Binary::Rem => (IntOp::Rem, None),
+            Binary::Pow => return self.on_numbers(operator, left, right),
             Binary::BitAnd => return self.bitwise(IntOp::And, left, right),
             Binary::BitOr => return self.bitwise(IntOp::Or, left, right),
             Binary::BitXor => return self.bitwise(IntOp::Xor, left, right),
@@ -168,10 +186,7 @@ impl Builder<'_> {
                 self.checked(int_operator, left, right)
             }
             Some(float_operator) => self.float_op(float_operator, &[left, right]),
-            None => {
-                [left, right].into_iter().for_each(|operand| self.guard_type(operand, Type::NUMBER));
-                self.call_helper(Helper::remainder, CallKind::PURE, &[left, right], Type::NUMBER)
-            }
+            None => self.on_numbers(operator, left, right),
         }
     }
 

@@ -186,4 +186,4 @@ impl Builder<'_> {
     }
 }
 
-const SLOT_AT_BYTE: Access = Access { region: Region::Volatile, width: Width::Tagged, offset: 0, stride: 1 };
+const SLOT_AT_BYTE: Access = Access { stride: 1, ..Access::new(Region::Volatile, Width::Tagged, 0) };

@@ -12,7 +12,7 @@ use crate::question::{Known, Question};
 /// More kinds of receiver than this are left to the runtime.
 const MAX_KINDS: usize = 3;
 
-fn typed_width(kind: Kind) -> Option<Width> {
+pub(super) fn typed_width(kind: Kind) -> Option<Width> {
     Some(match kind {
         Kind::Int8Array => Width::I8,
         Kind::Uint8Array | Kind::Uint8ClampedArray => Width::U8,
@@ -286,6 +286,18 @@ impl Builder<'_> {
         )
     }
 
+    /// Reads an element of a typed array of this kind.
+    pub(super) fn load_number(&mut self, kind: Kind, access: Access, start: Node, index: Node) -> Node {
+        let ty = if access.width.rep() == Rep::Int { Type::INT } else { Type::NUMBER };
+        let value = self.emit(Op::Load(access), &[start, index], access.width.rep(), ty);
+        if kind == Kind::Uint32Array { self.unsigned(value, self.failures() > 0) } else { value }
+    }
+
+    pub(super) fn store_number(&mut self, access: Access, start: Node, index: Node, value: Node) {
+        let number = if access.width.rep() == Rep::Int { self.truncate(value) } else { self.as_float(value) };
+        self.emit(Op::Store(access), &[start, index, number], Rep::None, Type::empty());
+    }
+
     pub(super) fn get_element(&mut self, object: Node, key: Src) -> Node {
         let key = self.source(key);
         let generic = |this: &mut Self| this.generic(Helper::get_element, &[object, key], Type::ANY);
@@ -323,23 +335,7 @@ impl Builder<'_> {
             }
             _ => {
                 let (access, start, within) = this.typed_access(object, kind, index);
-                this.in_bounds(
-                    within,
-                    |this| {
-                        let value = this.emit(
-                            Op::Load(access),
-                            &[start, index],
-                            access.width.rep(),
-                            if access.width.rep() == Rep::Int { Type::INT } else { Type::NUMBER },
-                        );
-                        if kind == Kind::Uint32Array {
-                            this.unsigned(value, this.failures() > 0)
-                        } else {
-                            value
-                        }
-                    },
-                    generic,
-                )
+                this.in_bounds(within, |this| this.load_number(kind, access, start, index), generic)
             }
         };
         self.dispatch_element(object, key, false, access, generic)
@@ -372,12 +368,7 @@ impl Builder<'_> {
             if kind != Kind::Array {
                 let (access, start, within) = this.typed_access(object, kind, index);
                 let store = |this: &mut Self| {
-                    let number = if access.width.rep() == Rep::Int {
-                        this.truncate(value)
-                    } else {
-                        this.as_float(value)
-                    };
-                    this.emit(Op::Store(access), &[start, index, number], Rep::None, Type::empty());
+                    this.store_number(access, start, index, value);
                     value
                 };
                 return if this.failures() < 2 {

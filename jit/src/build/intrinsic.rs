@@ -1,10 +1,11 @@
 //! Built-in functions whose common case is inline code.
 
 use gbc_core::code::Receivers;
-use gbc_core::ops::WalkKind;
+use gbc_core::ops::{Binary, WalkKind};
 use gbc_core::{ElementsFlags, Intrinsic, Object, Protector, Value, layout};
 
 use super::Builder;
+use super::data_view::Accessor;
 use crate::ir::*;
 use crate::machine::Helper;
 use crate::question::Known;
@@ -32,6 +33,8 @@ pub(super) enum Inline {
     Apply,
     HasOwn,
     Walk(WalkKind),
+    View(Accessor),
+    Pow,
 }
 
 pub(super) fn of(function: Object) -> Option<Inline> {
@@ -46,6 +49,8 @@ pub(super) fn of(function: Object) -> Option<Inline> {
         (Intrinsic::Math, "abs") => Inline::Abs,
         (Intrinsic::Math, "min") => Inline::Extreme(IntOp::Min, FloatOp::Min),
         (Intrinsic::Math, "max") => Inline::Extreme(IntOp::Max, FloatOp::Max),
+        (Intrinsic::DataViewPrototype, name) => Inline::View(Accessor::named(name)?),
+        (Intrinsic::Math, "pow") => Inline::Pow,
         (Intrinsic::Math, "imul") => Inline::Imul,
         (Intrinsic::Math, "clz32") => Inline::Clz32,
         (Intrinsic::StringPrototype, "charCodeAt") => Inline::CharCodeAt,
@@ -117,6 +122,8 @@ impl Builder<'_> {
                 self.int_op(operator, left, right)
             }
             (Inline::Extreme(_, operator), &[left, right]) => self.float_op(operator, &[left, right]),
+            (Inline::View(accessor), _) => self.access_view(accessor, this, args)?,
+            (Inline::Pow, &[base, exponent]) => self.on_numbers(Binary::Pow, base, exponent),
             (Inline::Imul, &[left, right]) => {
                 let (left, right) = (self.truncate(left), self.truncate(right));
                 self.int_op(IntOp::Mul, left, right)

@@ -6,6 +6,7 @@ mod cached;
 mod call;
 mod control;
 mod create;
+mod data_view;
 mod element;
 mod emit;
 mod enumerate;

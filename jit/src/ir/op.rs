@@ -170,7 +170,7 @@ impl Width {
         }
     }
 
-    pub fn bytes(self) -> i32 {
+    pub const fn bytes(self) -> i32 {
         match self {
             Self::I8 | Self::U8 => 1,
             Self::I16 | Self::U16 => 2,
@@ -206,11 +206,12 @@ pub struct Access {
     pub offset: i32,
     /// The size of what an index counts.
     pub stride: u8,
+    pub is_big_endian: bool,
 }
 
 impl Access {
-    pub fn new(region: Region, width: Width, offset: i32) -> Self {
-        Self { region, width, offset, stride: width.bytes() as u8 }
+    pub const fn new(region: Region, width: Width, offset: i32) -> Self {
+        Self { region, width, offset, stride: width.bytes() as u8, is_big_endian: false }
     }
 
     pub fn writes(self) -> Writes {

@@ -1,12 +1,21 @@
 //! Loads, stores, allocation and the write barrier.
 
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
-use cranelift_codegen::ir::types::{F32, F64, I32, I64};
+use cranelift_codegen::ir::types::{F32, F64, I16, I32, I64};
 use cranelift_codegen::ir::{self as clif, InstBuilder, MemFlagsData};
 use gbc_core::layout;
 
 use super::{Helper, Lowering, Shared, TRUSTED};
 use crate::ir::*;
+
+fn bits_type(width: Width) -> clif::Type {
+    clif::Type::int_with_byte_size(width.bytes() as u16).expect("a width is a power of two")
+}
+
+/// An index that counts bytes may give any alignment.
+fn flags_of(access: Access) -> MemFlagsData {
+    if access.stride == 1 { MemFlagsData::new().with_notrap() } else { TRUSTED }
+}
 
 impl Lowering<'_> {
     fn scaled(&mut self, base: clif::Value, index: clif::Value, stride: u8) -> clif::Value {
@@ -38,15 +47,29 @@ impl Lowering<'_> {
         let ((base, offset), flags) = (self.address(access, operands), MemFlagsData::new().with_notrap());
         let ins = self.at.ins();
         let float = match access.width {
+            width if access.is_big_endian => {
+                let bits = ins.load(bits_type(width), flags, base, offset);
+                let bits = self.at.ins().bswap(bits);
+                match width {
+                    Width::I16 => return self.at.ins().sextend(I32, bits),
+                    Width::U16 => return self.at.ins().uextend(I32, bits),
+                    Width::F64 => self.at.ins().bitcast(F64, MemFlagsData::new(), bits),
+                    Width::F32 => {
+                        let single = self.at.ins().bitcast(F32, MemFlagsData::new(), bits);
+                        self.at.ins().fpromote(F64, single)
+                    }
+                    _ => return bits,
+                }
+            }
             Width::I8 => return ins.sload8(I32, flags, base, offset),
             Width::U8 => return ins.uload8(I32, flags, base, offset),
             Width::I16 => return ins.sload16(I32, flags, base, offset),
             Width::U16 => return ins.uload16(I32, flags, base, offset),
-            Width::I32 => return ins.load(I32, TRUSTED, base, offset),
+            Width::I32 => return ins.load(I32, flags_of(access), base, offset),
             Width::Tagged | Width::Raw => return ins.load(I64, TRUSTED, base, offset),
-            Width::F64 => ins.load(F64, TRUSTED, base, offset),
+            Width::F64 => ins.load(F64, flags_of(access), base, offset),
             Width::F32 => {
-                let single = ins.load(F32, TRUSTED, base, offset);
+                let single = ins.load(F32, flags_of(access), base, offset);
                 self.at.ins().fpromote(F64, single)
             }
         };
@@ -68,11 +91,21 @@ impl Lowering<'_> {
         if access.width == Width::F32 {
             value = self.at.ins().fdemote(F32, value);
         }
-        let (base, offset) = self.address(access, place);
+        if access.is_big_endian {
+            let bits = match access.width {
+                Width::F32 | Width::F64 => {
+                    self.at.ins().bitcast(bits_type(access.width), MemFlagsData::new(), value)
+                }
+                Width::I16 | Width::U16 => self.at.ins().ireduce(I16, value),
+                _ => value,
+            };
+            value = self.at.ins().bswap(bits);
+        }
+        let ((base, offset), flags) = (self.address(access, place), flags_of(access));
         match access.width.bytes() {
-            1 => self.at.ins().istore8(TRUSTED, value, base, offset),
-            2 => self.at.ins().istore16(TRUSTED, value, base, offset),
-            _ => self.at.ins().store(TRUSTED, value, base, offset),
+            1 => self.at.ins().istore8(flags, value, base, offset),
+            2 if !access.is_big_endian => self.at.ins().istore16(flags, value, base, offset),
+            _ => self.at.ins().store(flags, value, base, offset),
         };
         None
     }

@@ -88,7 +88,7 @@ helpers! {
     compare(vm, left: Value, right: Value, comparison: Variant<Comparison>) -> Completion = ops::compare(vm, comparison.get(), left, right).map(Value::from);
     add_strings(vm, left: JsString, right: JsString) -> Completion = left.concat(vm, right).map(Value::from);
     bigint_binary(vm, left: BigInt, right: BigInt, operator: Variant<Binary>) -> Completion = left.binary(vm, operator.get(), right).map(Value::from);
-    remainder(_vm, left: Value, right: Value) -> Value = left.as_number().zip(right.as_number()).map_or(Value::NAN, |(left, right)| Binary::Rem.on_numbers(left, right));
+    on_numbers(_vm, left: Value, right: Value, operator: Variant<Binary>) -> Value = left.as_number().zip(right.as_number()).map_or(Value::NAN, |(left, right)| operator.get().on_numbers(left, right));
     switch_index(_vm, value: Value, low: i32) -> Value = Value::int(ops::switch_index(value, low).map_or(-1, |index| index.min(i32::MAX as usize) as i32));
     to_string(vm, value: Value) -> Completion = value.to_string(vm).map(Value::from);
     concat(vm; parts) -> Completion = ops::concat(vm, parts);

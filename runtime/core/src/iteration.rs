@@ -146,11 +146,11 @@ impl Vm {
     /// The value of an iterator result, unless it is done.
     #[inline]
     pub fn unpack_iterator_result(&self, result: Value) -> Completion<Option<Value>> {
-        let result = self.require_iterator_result(result)?;
-        if result.get(self, self.names.done)?.to_boolean() {
+        self.require_iterator_result(result)?;
+        if result.get_named(self, self.names.done)?.to_boolean() {
             Ok(None)
         } else {
-            result.get(self, self.names.value).map(Some)
+            result.get_named(self, self.names.value).map(Some)
         }
     }
 

@@ -23,7 +23,7 @@ intrinsics! {
     Object, ObjectPrototype, FunctionPrototype, Array, ArrayPrototype, ArrayValues, ArrayIteratorPrototype,
     IteratorPrototype, BooleanPrototype, Number, NumberPrototype, String, StringPrototype, SymbolPrototype,
     BigIntPrototype, RegExp, RegExpPrototype, Promise, PromisePrototype, MapPrototype, SetPrototype,
-    TypedArrayPrototype, GeneratorFunctionPrototype, GeneratorPrototype, AsyncFunctionPrototype,
+    TypedArrayPrototype, DataViewPrototype, GeneratorFunctionPrototype, GeneratorPrototype, AsyncFunctionPrototype,
     AsyncGeneratorFunctionPrototype, AsyncGeneratorPrototype,
 }
 

@@ -1,6 +1,6 @@
 //! <https://html.spec.whatwg.org/multipage/structured-data.html#safe-passing-of-structured-data>
 
-use gbc_builtins::binary::{ARRAY_BUFFER_PROTOTYPE, DataView, new_typed_array};
+use gbc_builtins::binary::{ARRAY_BUFFER_PROTOTYPE, new_typed_array};
 use gbc_builtins::collections::map::{MAP_PROTOTYPE, Map, new_map};
 use gbc_builtins::collections::set::{SET_PROTOTYPE, Set, new_set};
 use gbc_builtins::date::{DATE, Date};

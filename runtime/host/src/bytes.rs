@@ -3,7 +3,6 @@
 use std::cell::Cell;
 use std::ops::Range;
 
-use gbc_builtins::binary::DataView;
 use gbc_core::*;
 
 use crate::errors::coded;

@@ -3,7 +3,7 @@
 use gbc_core::members::*;
 use gbc_core::*;
 
-use super::{DataView, attached_bytes};
+use super::attached_bytes;
 use crate::support::{prototype_for_call, require_new};
 
 pub(super) static ARRAY_BUFFER: Blueprint = Blueprint::constructor(

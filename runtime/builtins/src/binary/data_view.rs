@@ -18,7 +18,7 @@ macro_rules! accessors {
     };
 }
 
-static DATA_VIEW_PROTOTYPE: Blueprint = Blueprint::object(&[
+pub(crate) static DATA_VIEW_PROTOTYPE: Blueprint = Blueprint::object(&[
     &[
         object("constructor", &DATA_VIEW),
         getter("buffer", buffer),
@@ -31,41 +31,21 @@ static DATA_VIEW_PROTOTYPE: Blueprint = Blueprint::object(&[
         "Int32" => Int32Array, "Uint32" => Uint32Array, "Float16" => Float16Array, "Float32" => Float32Array,
         "Float64" => Float64Array, "BigInt64" => BigInt64Array, "BigUint64" => BigUint64Array,
     },
-]);
+])
+.known_as(Intrinsic::DataViewPrototype);
 
-traced! {
-    #[derive(Clone, Copy)]
-    pub struct DataView {
-        pub buffer: Data<ArrayBuffer>,
-        pub byte_offset: usize,
-        /// `None` when the length follows that of the buffer.
-        fixed_length: Option<usize>,
-    }
+#[inline]
+fn valid_length(vm: &Vm, view: &DataView) -> Completion<usize> {
+    view.byte_length().ok_or_else(|| vm.type_error("The DataView is detached or out of bounds"))
 }
-impl ObjectData for DataView {}
 
-impl DataView {
-    /// `GetViewByteLength`, or `None` when it is detached or out of bounds.
-    #[inline]
-    pub fn byte_length(&self) -> Option<usize> {
-        let room =
-            self.buffer.byte_length().checked_sub(self.byte_offset).filter(|_| !self.buffer.is_detached())?;
-        Some(self.fixed_length.unwrap_or(room)).filter(|&length| length <= room)
+/// The bytes that hold `size` bytes at `index`, and their offset.
+#[inline(always)]
+fn locate(vm: &Vm, view: &DataView, index: usize, size: usize) -> Completion<(Bytes, usize)> {
+    if index + size > valid_length(vm, view)? {
+        return Err(vm.range_error("Offset is outside the bounds of the DataView"));
     }
-
-    #[inline]
-    fn valid_length(&self, vm: &Vm) -> Completion<usize> {
-        self.byte_length().ok_or_else(|| vm.type_error("The DataView is detached or out of bounds"))
-    }
-
-    /// The bytes that hold `size` bytes at `index`, and their offset.
-    #[inline(always)]
-    fn locate(&self, vm: &Vm, index: usize, size: usize) -> Completion<(Bytes, usize)> {
-        if index + size > self.valid_length(vm)? {
-            return Err(vm.range_error("Offset is outside the bounds of the DataView"));
-        }
-        Ok((attached_bytes(vm, self.buffer)?, self.byte_offset + index))
-    }
+    Ok((attached_bytes(vm, view.buffer)?, view.byte_offset + index))
 }
 
 #[inline(always)]
@@ -107,7 +87,7 @@ fn construct(vm: &Vm, _: Value, args: Args) -> Completion {
     let prototype = prototype_for_call(vm, args, &DATA_VIEW_PROTOTYPE)?;
     check(length, room()?)?;
     let fixed_length = length.or(buffer.max_length.is_none().then_some(initial_room));
-    Ok(vm.new_data(prototype, DataView { buffer, byte_offset, fixed_length }).into())
+    Ok(DataView::create(vm, prototype, buffer, byte_offset, fixed_length).into())
 }
 
 /// <https://tc39.es/ecma262/#sec-get-dataview.prototype.buffer>
@@ -117,13 +97,13 @@ fn buffer(vm: &Vm, this: Value, _: Args) -> Completion {
 
 /// <https://tc39.es/ecma262/#sec-get-dataview.prototype.bytelength>
 fn byte_length(vm: &Vm, this: Value, _: Args) -> Completion {
-    this_view(vm, this)?.valid_length(vm).map(Value::from)
+    valid_length(vm, &*this_view(vm, this)?).map(Value::from)
 }
 
 /// <https://tc39.es/ecma262/#sec-get-dataview.prototype.byteoffset>
 fn byte_offset(vm: &Vm, this: Value, _: Args) -> Completion {
     let view = this_view(vm, this)?;
-    view.valid_length(vm).map(|_| view.byte_offset.into())
+    valid_length(vm, &view).map(|_| view.byte_offset.into())
 }
 
 #[inline(always)]
@@ -135,7 +115,7 @@ fn in_byte_order(bits: u64, size: usize, little_endian: Value) -> u64 {
 #[inline(always)]
 fn get_value(vm: &Vm, this: Value, args: Args, kind: Kind) -> Completion {
     let (view, size) = (this_view(vm, this)?, kind.element_size());
-    let (bytes, offset) = view.locate(vm, to_offset(vm, args.get(0))?, size)?;
+    let (bytes, offset) = locate(vm, &view, to_offset(vm, args.get(0))?, size)?;
     Ok(kind.decode_element(vm, in_byte_order(load_bits(bytes, offset, size), size, args.get(1))))
 }
 
@@ -144,7 +124,7 @@ fn get_value(vm: &Vm, this: Value, args: Args, kind: Kind) -> Completion {
 fn set_value(vm: &Vm, this: Value, args: Args, kind: Kind) -> Completion {
     let (view, size) = (this_view(vm, this)?, kind.element_size());
     let (index, bits) = (to_offset(vm, args.get(0))?, kind.encode_element(vm, args.get(1))?);
-    let (bytes, offset) = view.locate(vm, index, size)?;
+    let (bytes, offset) = locate(vm, &view, index, size)?;
     store_bits(bytes, offset, size, in_byte_order(bits, size, args.get(2)));
     Ok(Value::UNDEFINED)
 }

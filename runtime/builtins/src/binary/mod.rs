@@ -9,7 +9,7 @@ mod typed_array;
 mod waiting;
 
 pub use array_buffer::{ARRAY_BUFFER_PROTOTYPE, new_array_buffer};
-pub use data_view::DataView;
+pub(crate) use data_view::DATA_VIEW_PROTOTYPE;
 use gbc_core::members::*;
 use gbc_core::*;
 use typed_array::classes::*;

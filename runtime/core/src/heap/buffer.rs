@@ -1,12 +1,12 @@
-//! The bytes of array buffers, and the fields of typed arrays.
+//! The bytes of array buffers, and the fields of their views.
 
 use std::cell::Cell;
 use std::ops::Range;
 
 use gbc_heap::{Heap, Slice, Trace, Tracer};
 
-use super::Data;
-use crate::ArrayBuffer;
+use super::{Data, Object, ObjectData};
+use crate::{ArrayBuffer, Vm};
 
 handle! {
     /// Mutable bytes in the collected heap, aligned to eight.
@@ -108,5 +108,52 @@ impl Data<TypedArray> {
 impl Trace for TypedArray {
     fn trace(&self, tracer: &mut Tracer) {
         self.buffer.trace(tracer);
+    }
+}
+
+/// The internal slots of a `DataView`, which are those of an array of bytes.
+#[repr(transparent)]
+pub struct DataView(TypedArray);
+
+impl ObjectData for DataView {}
+
+impl DataView {
+    /// The header flag by which machine code knows one. No other object has it.
+    pub(super) const FLAG: u8 = 1 << 7;
+
+    /// The view must fit, unless the buffer is resizable.
+    pub fn create(
+        vm: &Vm,
+        prototype: Object,
+        buffer: Data<ArrayBuffer>,
+        offset: usize,
+        length: Option<usize>,
+    ) -> Object {
+        let view = vm.new_data(prototype, Self(TypedArray::new(buffer, 1, offset, length))).object();
+        view.add_flag(Self::FLAG);
+        view
+    }
+
+    /// `GetViewByteLength`, or `None` when it is detached or out of bounds.
+    #[inline]
+    pub fn byte_length(&self) -> Option<usize> {
+        let room =
+            self.buffer.byte_length().checked_sub(self.byte_offset).filter(|_| !self.buffer.is_detached())?;
+        Some(self.fixed_length.unwrap_or(room)).filter(|&length| length <= room)
+    }
+}
+
+impl std::ops::Deref for DataView {
+    type Target = TypedArray;
+
+    #[inline(always)]
+    fn deref(&self) -> &TypedArray {
+        &self.0
+    }
+}
+
+impl Trace for DataView {
+    fn trace(&self, tracer: &mut Tracer) {
+        self.0.trace(tracer);
     }
 }

@@ -48,6 +48,8 @@ offsets! {
     ENUMERATOR_PLAIN_SHAPE = offset_of!(DataCell<Enumerator>, data) + offset_of!(Enumerator, plain_shape);
     ENUMERATOR_INLINE_SLOTS = offset_of!(DataCell<Enumerator>, data) + offset_of!(Enumerator, inline_slots);
 
+    DATA_VIEW_FLAG = super::DataView::FLAG;
+
     STRING_LENGTH = offset_of!(StringCell, length);
     STRING_CHARS = offset_of!(StringCell, first);
     STRING_WIDE = string::WIDE;

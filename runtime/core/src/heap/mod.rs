@@ -75,7 +75,7 @@ mod scope;
 mod string;
 mod vm;
 
-pub use buffer::{Bytes, TypedArray};
+pub use buffer::{Bytes, DataView, TypedArray};
 pub use data::{Data, ObjectData};
 pub use elements::{Elements, ElementsFlags};
 pub use function::{Closure, Entry};

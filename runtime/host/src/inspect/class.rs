@@ -1,6 +1,6 @@
 //! What an object is by its internal slots, whatever its prototype says.
 
-use gbc_builtins::binary::{DataView, type_name};
+use gbc_builtins::binary::type_name;
 use gbc_builtins::collections::CollectionIterator;
 use gbc_builtins::collections::map::Map;
 use gbc_builtins::collections::set::Set;

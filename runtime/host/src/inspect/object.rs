@@ -1,6 +1,6 @@
 //! Objects: what each kind shows before its properties, and then those.
 
-use gbc_builtins::binary::{DataView, type_name};
+use gbc_builtins::binary::type_name;
 use gbc_builtins::collections::CollectionIterator;
 use gbc_builtins::collections::map::Map;
 use gbc_builtins::collections::set::Set;
