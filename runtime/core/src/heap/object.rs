@@ -218,6 +218,27 @@ impl Object {
         unsafe { self.append_at(Location::of(old, old.slot_count()), shape, value) }
     }
 
+    /// Adds all the slots of `source`. `shape` descends from the object's shape by adding as many.
+    #[inline]
+    pub(crate) fn append_slots_of(self, shape: Shape, source: Self) {
+        let (old, from) = (self.shape(), source.shape());
+        assert!(shape.kind == old.kind && shape.inline_capacity() == old.inline_capacity());
+        assert!(shape.slot_count() == old.slot_count() + from.slot_count() && !shape.is_dictionary());
+        if let Some(last) = shape.slot_count().checked_sub(shape.inline_capacity() + 1) {
+            self.grow_slots(last);
+        }
+        for slot in 0..from.slot_count() {
+            // SAFETY: `source` has the slot, and there is room for it here.
+            unsafe {
+                self.write(
+                    Location::of(shape, old.slot_count() + slot),
+                    source.read(Location::of(from, slot)),
+                )
+            };
+        }
+        self.store_shape(shape);
+    }
+
     /// # Safety
     /// `location` must be that of the first slot that the object's shape lacks, and `shape` must have the
     /// same layout and no later slot.

@@ -105,6 +105,9 @@ impl Object {
             array.put(index, value);
             return Ok(true);
         }
+        if key.as_index().is_none() && self.define_plainly(key, value) {
+            return Ok(true);
+        }
         self.define_own_property(vm, key, &Descriptor::data(value, Attributes::PLAIN))
     }
 

@@ -116,6 +116,31 @@ impl Object {
         vm.object_changed(self, Some(key));
     }
 
+    /// `CreateDataProperty` of a key that is not an index, if the object is plain and the step a known one.
+    #[inline]
+    pub(super) fn define_plainly(self, key: Key, value: Value) -> bool {
+        let shape = self.shape();
+        if !shape.is_plain() || !shape.is_extensible() {
+            return false;
+        }
+        match shape.child(Step::Add(key, Attributes::PLAIN)) {
+            Some(child) => self.append_slot(child, value),
+            None => return shape.find(key).map(|slot| self.set_slot(slot.index, value)).is_some(),
+        }
+        true
+    }
+
+    /// `CopyDataProperties` between plain objects, if other objects have had these keys added in this order.
+    pub(crate) fn copy_plainly(self, vm: &Vm, source: Self) -> bool {
+        let (shape, from) = (self.shape(), source.shape());
+        if !shape.is_plain() || !shape.is_extensible() || !from.is_plain() {
+            return false;
+        }
+        let add = |shape: Shape, key| shape.child(Step::Add(key, Attributes::PLAIN));
+        let extended = from.enumerable_keys(vm).iter().try_fold(shape, add);
+        extended.map(|extended| self.append_slots_of(extended, source)).is_some()
+    }
+
     /// Replaces both the content and the attributes of a property.
     pub(super) fn redefine_named(self, vm: &Vm, key: Key, slot: Slot, stored: Value, attributes: Attributes) {
         if slot.attributes - Attributes::REPLACED != attributes {

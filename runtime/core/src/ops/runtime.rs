@@ -159,7 +159,8 @@ fn set_function_name(vm: &Vm, function: Object, key: Key, prefix: JsString) -> C
 }
 
 fn copy_data_properties(vm: &Vm, target: Object, source: Value, excluded: &[Value]) -> Completion<()> {
-    if source.is_nullish() {
+    let copy_at_once = |source| excluded.is_empty() && target.copy_plainly(vm, source);
+    if source.is_nullish() || source.as_object().is_some_and(copy_at_once) {
         return Ok(());
     }
     let keys = List::with_capacity(vm, excluded.len());
