@@ -106,7 +106,8 @@ class CustomEvent extends Event {
   #detail;
 
   constructor(type, options = undefined) {
-    super(...arguments);
+    required(arguments.length, 'type');
+    super(type, options);
     this.#detail = options?.detail ?? null;
   }
 
@@ -120,7 +121,8 @@ class ErrorEvent extends Event {
   #details;
 
   constructor(type, options = undefined) {
-    super(...arguments);
+    required(arguments.length, 'type');
+    super(type, options);
     const { message = '', filename = '', lineno, colno, error } = options ?? {};
     this.#details = { message: `${message}`, filename: `${filename}`, lineno, colno, error };
   }
@@ -176,6 +178,8 @@ class Listeners {
   ordered = new Set();
   #capturing;
   #bubbling = new Map();
+  /** A copy of `ordered` for dispatching, until the next change. */
+  snapshot;
 
   byCallback(capture) {
     return capture ? (this.#capturing ??= new Map()) : this.#bubbling;
@@ -188,6 +192,8 @@ function removeListener(target, type, callback, capture) {
   if (!listener) return;
   listeners.byCallback(capture).delete(callback);
   listeners.ordered.delete(listener);
+  listeners.snapshot = undefined;
+  listener.isRemoved = true;
   listener.detach?.();
   if (listeners.ordered.size === 0) listenersOf(target).delete(type);
 }
@@ -212,9 +218,9 @@ function dispatch(target, event, state) {
   const listeners = listenersOf(target).get(state.type);
   state.target = target;
   state.isDispatching = true;
-  for (const listener of listeners ? [...listeners.ordered] : []) {
+  for (const listener of listeners ? (listeners.snapshot ??= [...listeners.ordered]) : []) {
     if (state.skipsRest) break;
-    if (!listeners.ordered.has(listener)) continue;
+    if (listener.isRemoved) continue;
     if (listener.once) removeListener(target, state.type, listener.callback, listener.capture);
     state.isPassive = listener.passive;
     notify(target, event, listener.callback);
@@ -243,9 +249,10 @@ class EventTarget {
     const listeners = listenersOf(this).getOrInsertComputed(name, () => new Listeners());
     if (listeners.byCallback(capture).has(callback)) return;
     const detach = abort?.onAbort(signal, () => removeListener(this, name, callback, capture));
-    const listener = { callback, capture: !!capture, once: !!once, passive: !!passive, detach };
+    const listener = { callback, capture: !!capture, once: !!once, passive: !!passive, detach, isRemoved: false };
     listeners.byCallback(capture).set(callback, listener);
     listeners.ordered.add(listener);
+    listeners.snapshot = undefined;
   }
 
   removeEventListener(type, callback, options = undefined) {

@@ -72,3 +72,10 @@ for (const init of [
   attempt(() => new URLSearchParams(init));
 }
 attempt(() => searchParams.get());
+
+// A leading space changes nothing, except that the short cut for normal addresses declines.
+const partsOf = (text) => ['href', 'host', 'pathname', 'search', 'hash'].map((part) => URL.parse(text)?.[part]).join(' ');
+const pieces = [...Array.from({ length: 128 }, (_, code) => String.fromCharCode(code)), 'é', '..', '%2E', '443', '99999', '0x1'];
+const templates = ['https://a.*/', 'https://a:*', 'http://a/*/b', 'http://a/b*c', 'http://a?*x', 'http://a/#*x'];
+const addresses = templates.flatMap((template) => pieces.map((piece) => template.replace('*', () => piece)));
+console.log(addresses.filter((text) => partsOf(text) !== partsOf(` ${text}`)));

@@ -213,8 +213,23 @@ function trimmed(text) {
   return text.slice(start, end);
 }
 
+/** The usual web address: a named host, and no credentials, dot segments or characters to escape. */
+const NORMAL =
+  /^(https?):\/\/((?:[a-z\d-]+\.)*[a-z][a-z\d-]*)(?::(\d+))?((?:\/(?!\.|%2[eE])[!$-.0-;=@-[\]_a-z|~]*)*)(?:\?([!$-&(-;=?-~]*))?(?:#([!#-;=?-_a-~]*))?$/;
+
+function parseNormal(parts) {
+  const url = new Record(parts[1]);
+  url.host = parts[2];
+  url.path = parts[4] || '/';
+  url.query = parts[5] ?? null;
+  url.fragment = parts[6] ?? null;
+  return parts[3] === undefined || url.setPort(parts[3]) ? url : undefined;
+}
+
 /** Gives a record, or `undefined`. */
 function parse(input, base = undefined) {
+  const parts = NORMAL.exec(input);
+  if (parts) return parseNormal(parts);
   const whole = withoutBreaks(trimmed(input));
   const [beforeFragment, fragment] = cut(whole, whole.indexOf('#'));
   const [text, query] = cut(beforeFragment, beforeFragment.indexOf('?'));
