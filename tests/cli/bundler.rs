@@ -141,3 +141,20 @@ fn bad_arguments_are_usage_errors() {
     sandbox.refuses("bundle a.js --jobs 0", &["--jobs"]);
     sandbox.refuses("bundle a.js --language=loose", &["restricted"]);
 }
+
+/// A limit on the size of files stands in for a full disk. Unless its signal is ignored, it kills in mid-write.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_write_that_fails_or_is_killed_leaves_the_old_artifact() {
+    let sandbox = Sandbox::with(&["a.js"]);
+    sandbox.call("bundle a.js").succeeds();
+    sandbox.write("a.js", format!("console.log('{}');", "a".repeat(10_000)));
+    let before = sandbox.tree(".");
+    let limited = |script| sandbox.start("sh".as_ref(), ".", ["-c", script, crate::sandbox::EXECUTABLE]);
+    let failed = limited("trap '' XFSZ; ulimit -f 4; exec \"$0\" bundle a.js").fails(1, &["cannot write"]);
+    assert!(!failed.stderr.contains("panic"), "{failed:?}");
+    assert_eq!(sandbox.tree("."), before);
+    assert_eq!(limited("ulimit -c 0; ulimit -f 4; exec \"$0\" bundle a.js").code, None);
+    // A file system without unnamed files is left with the temporary one, under another name.
+    assert_eq!(sandbox.tree(".")["a.gbc"], before["a.gbc"]);
+}

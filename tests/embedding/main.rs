@@ -2,9 +2,11 @@
 
 mod conversion;
 mod functions;
+mod fuzz;
 mod graphs;
 mod limits;
 mod registry;
+mod runaways;
 mod server_runtime;
 
 use gbc_jit::{CompileOptions, Engine, Module, Result};

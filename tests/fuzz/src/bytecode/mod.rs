@@ -43,6 +43,8 @@ pub fn distort(artifact: &[u8], dice: &mut Dice) -> Vec<u8> {
     function.header.registers += 2;
     if is_emptied {
         empty(function);
+    } else if dice.one_in(2) {
+        forge_eval_sites(&mut module, dice);
     }
     for _ in 0..if is_emptied { 10 + dice.below(30) } else { 1 + dice.below(10) } {
         let index = if dice.one_in(8) { dice.below(module.functions.len()) } else { target };
@@ -57,6 +59,27 @@ pub fn distort(artifact: &[u8], dice: &mut Dice) -> Vec<u8> {
         }
     }
     encode(&module)
+}
+
+/// Changes what the verifier does not look at, and what a direct eval hands to the compiler.
+fn forge_eval_sites(module: &mut Module, dice: &mut Dice) {
+    let slots = module.scopes.iter().flat_map(|scope| &scope.slots);
+    let (originals, rarity): (Vec<Slot>, _) = (slots.copied().collect(), 2 + dice.below(16));
+    for scope in &mut module.scopes {
+        scope.role ^= u8::from(dice.one_in(rarity));
+        for slot in &mut scope.slots {
+            match dice.below(rarity * 2) {
+                0 => slot.role = dice.below(256) as u8,
+                1 => slot.name = dice.pick(&originals).name.or(slot.name),
+                _ => {}
+            }
+        }
+    }
+    for instruction in module.functions.iter_mut().flat_map(|function| &mut function.code) {
+        if let Instruction::CallEval { context, .. } = instruction {
+            context.0 ^= dice.index(32) & dice.index(32);
+        }
+    }
 }
 
 /// Leaves code that returns an array of the registers.

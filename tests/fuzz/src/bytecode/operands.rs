@@ -5,10 +5,11 @@ use gbc_bytecode::*;
 use crate::Dice;
 
 /// The registers that hold the parameters of the host's functions.
-const ROLES: [(&[&str], &[u32]); 4] = [
+const ROLES: [(&[&str], &[u32]); 5] = [
     (&["lhs", "rhs", "key"], &[1, 2]),
     (&["object"], &[3, 4]),
-    (&["iterable", "args"], &[4]),
+    (&["iterable", "iterator", "args"], &[3, 4, 4, 5]),
+    (&["coroutine"], &[5]),
     (&["callee", "new_target", "target"], &[6]),
 ];
 

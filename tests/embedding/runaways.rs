@@ -1,0 +1,181 @@
+//! Scripts that would take all the time, memory or stack that there is, in both tiers.
+
+use std::time::Duration;
+
+use gbc_jit::{Builder, Engine, Error, Tier};
+
+use crate::{assert_fails, eval};
+
+fn engines(limit: impl Fn(Builder) -> Builder) -> [Engine; 2] {
+    [Tier::Interpreter, Tier::Jit].map(|tier| limit(Engine::builder().tier(tier)).build().unwrap())
+}
+
+/// Runs each source where it could note that it has been stopped, or that it has not.
+fn assert_stopped(engine: &Engine, sources: &[&str], is_limit: fn(&Error) -> bool) {
+    for source in sources {
+        let result = engine.eval(&format!("(() => {{ try {{ {source} }} catch {{ noticed = true }} }})()"));
+        assert!(result.as_ref().is_err_and(is_limit), "{source}: {result:?}");
+        assert!(eval::<bool>(engine, "typeof noticed === 'undefined'"), "{source}");
+    }
+}
+
+#[test]
+fn an_interrupt_ends_whatever_runs() {
+    let endless = [
+        "try { for (;;); } finally { noticed = true }",
+        "(function f(n) { return n && f(n - 1) + f(n - 1) })(99)",
+        "(function f() { try { f() } finally { f() } })()",
+        "/(a*)*b/.test('a'.repeat(99))",
+        "(function f() { Promise.resolve().then(f) })()",
+        "const thenable = { then(resolve) { resolve(thenable) } }; Promise.resolve(thenable)",
+        "Array.prototype.indexOf.call({ length: 2 ** 53 }, 1)",
+        "Array.prototype.sort.call({ length: 2 ** 52 })",
+        "let a = []; for (let i = 0; i < 60; i++) a = [a, a]; a.flat(99)",
+        "Iterator.from({ next: Object }).drop(Infinity).next()",
+        "Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0)",
+    ];
+    for engine in engines(|builder| builder) {
+        let handle = engine.interrupt_handle();
+        let arm = engine.function("arm", move |(): ()| {
+            let handle = handle.clone();
+            std::thread::spawn(move || (std::thread::sleep(Duration::from_millis(10)), handle.interrupt()));
+            Ok(())
+        });
+        engine.global().unwrap().set("arm", arm.unwrap()).unwrap();
+        for source in endless {
+            assert_stopped(&engine, &[&format!("arm(); {source}")], |error| {
+                matches!(error, Error::Interrupted)
+            });
+        }
+    }
+}
+
+#[test]
+fn work_that_cannot_poll_does_not_outlast_an_interrupt() {
+    let long = [
+        "large * large",
+        "large / half",
+        "large % half",
+        "3n ** 300000n",
+        "large.toString()",
+        "BigInt(digits)",
+    ];
+    for engine in engines(|builder| builder) {
+        let handle = engine.interrupt_handle();
+        let stop = engine.function("stop", move |(): ()| {
+            handle.interrupt();
+            Ok(())
+        });
+        engine.global().unwrap().set("stop", stop.unwrap()).unwrap();
+        engine
+            .eval("var half = 7n ** 100000n, large = half * half + 5n, digits = '1' + '0'.repeat(70000)")
+            .unwrap();
+        for source in long {
+            let source = format!("stop(); {source}; noticed = true");
+            assert_stopped(&engine, &[&source], |error| matches!(error, Error::Interrupted));
+        }
+        let results = "large / half === half && large % half === 5n && BigInt(digits) === 10n ** 70000n";
+        assert!(eval::<bool>(&engine, &format!("{results} && BigInt('0x' + large.toString(16)) === large")));
+        assert_eq!(eval::<u8>(&engine, "eval(' '.repeat(200000) + '7')"), 7);
+    }
+}
+
+#[test]
+fn the_memory_limit_counts_every_kind() {
+    let greedy = [
+        "for (const all = [];;) all.push(new Uint8Array(1e5))",
+        "new ArrayBuffer(1, { maxByteLength: 1e9 }).resize(1e9)",
+        "for (const all = [];;) all.push('x'.repeat(1e5).toUpperCase())",
+        "for (let text = 'ab';;) text += text",
+        "'a'.repeat(2e4).replace(/a/g, `$'`)",
+        "for (const all = [];;) all.push(1n << 800000n + BigInt(all.length))",
+        "for (const all = [];;) all.push({ ['key' + all.length]: 1 })",
+        "for (let sparse = [], index = 1e9;;) sparse[index++] = 1",
+        "const keys = Array.from({ length: 999 }, () => [{}, 1]); for (const all = [];;) all.push(new WeakMap(keys))",
+        "for (const registry = new FinalizationRegistry(Object);;) registry.register(registry, 1)",
+        "for (;;) queueMicrotask(Object)",
+        "const text = `return '${'a'.repeat(5e4)}'`; for (const all = [];;) all.push(Function('if (0) ' + text))",
+        "eval('0;'.repeat(1e6))",
+    ];
+    for engine in engines(|builder| builder.max_memory(4 << 20)) {
+        assert_stopped(&engine, &greedy, |error| matches!(error, Error::OutOfMemory));
+    }
+}
+
+/// Each loop makes several times what the limit allows.
+#[test]
+fn what_is_dropped_is_collected() {
+    let garbage = [
+        (5_000, "new class { #x = i; m() { return this.#x } }().m()"),
+        (2_000, "({ [long + i]: 1 })"),
+        (2_000, "Object.create({ [long + i]: 1 })[long + i]"),
+        (2_000, "Symbol.for(long + i)"),
+        (1_000, "Function(`return '${long + i}'`)()"),
+        (1_000, "{ const f = Function(`return ${i}`); f(); f(); f(); f() }"),
+        (100, "new Uint8Array(1e5)"),
+    ];
+    for engine in engines(|builder| builder.max_memory(2 << 20)) {
+        for (count, source) in garbage {
+            let result =
+                engine.eval(&format!("for (let i = 0, long = 'k'.repeat(4000); i < {count}; i++) {source}"));
+            assert!(result.is_ok(), "{source}: {result:?}");
+        }
+    }
+}
+
+#[test]
+fn depth_ends_in_a_range_error() {
+    let nested =
+        |start, wrapped| format!("var deep = {start}; for (let i = 0; i < 6e5; i++) deep = {wrapped};");
+    let cases = [
+        (String::new(), &["(function f() { f() })()", "JSON.parse('['.repeat(1e6))"][..]),
+        (nested("[]", "[deep]"), &["JSON.stringify(deep)", "deep.join()", "deep.flat(Infinity)"]),
+        (nested("Object", "new Proxy(deep, Math)"), &["deep.x", "deep()", "Object.keys(deep)"]),
+    ];
+    for engine in engines(|builder| builder) {
+        assert_eq!(eval::<u32>(&engine, "(function f(n) { return n && f(n - 1) + 1 })(9000)"), 9000);
+        for (set_up, sources) in &cases {
+            engine.eval(&format!("{set_up} undefined")).unwrap();
+            sources.iter().for_each(|source| assert_fails(engine.eval(source), "RangeError"));
+        }
+    }
+}
+
+/// It would take minutes if each link needed a pass over the maps.
+#[test]
+fn a_chain_of_ephemerons_is_marked_at_once() {
+    let engine = Engine::new().unwrap();
+    let chain = "var maps = [new WeakMap, new WeakMap], first = {};
+        for (let i = 0, key = first; i < 1e5; i++) maps[i % 2].set(key, { next: key = {} });";
+    engine.eval(chain).unwrap();
+    engine.collect_garbage().unwrap();
+    let walk =
+        "let i = 0; for (let key = first; maps[i % 2].has(key); i++) key = maps[i % 2].get(key).next; i";
+    assert_eq!(eval::<u32>(&engine, walk), 100_000);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn dropped_engines_leave_nothing() {
+    // Other tests would disturb the measurement, so it has a process of its own.
+    let Ok(count) = std::env::var("GBC_ENGINE_COUNT") else {
+        let mut alone = std::process::Command::new(std::env::current_exe().unwrap());
+        alone.args(["--exact", "runaways::dropped_engines_leave_nothing"]).env("GBC_ENGINE_COUNT", "500");
+        let report = String::from_utf8(alone.output().unwrap().stdout).unwrap();
+        return assert!(report.contains("1 passed"), "{report}");
+    };
+    let pages_after = |count: usize| {
+        for _ in 0..count {
+            let engine = Engine::builder().tier(Tier::Jit).build().unwrap();
+            engine.global().unwrap().set("host", engine.function("host", |(): ()| Ok(1)).unwrap()).unwrap();
+            assert_eq!(eval::<u8>(&engine, "const f = () => 1; f() + f() + f() + f() + host()"), 5);
+        }
+        let figures = std::fs::read_to_string("/proc/self/statm").unwrap();
+        figures.split(' ').take(2).map(|pages| pages.parse().unwrap()).collect::<Vec<usize>>()
+    };
+    let (before, after) = (pages_after(50), pages_after(count.parse().unwrap()));
+    assert!(
+        before.iter().zip(&after).all(|(before, after)| *after < before + 100),
+        "{before:?}, then {after:?}"
+    );
+}
