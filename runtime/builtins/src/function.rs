@@ -114,21 +114,25 @@ fn create_thrower(vm: &Vm, _: Option<Object>) -> Object {
 
 /// <https://tc39.es/ecma262/#sec-createdynamicfunction>
 fn construct<const ASYNC: bool, const GENERATOR: bool>(vm: &Vm, _: Value, args: Args) -> Completion {
-    let (mut parameters, mut body) = (Vec::new(), Vec::new());
+    let (mut parameters, mut body) = (vm.empty_string(), vm.empty_string());
     for (index, argument) in args.all().iter().enumerate() {
         let text = argument.to_string(vm)?;
-        vm.check_string_length(parameters.len() + text.len())?;
-        if index + 1 == args.len() {
-            body.extend(text.chars().iter());
-        } else {
-            parameters.extend((index > 0).then_some(u16::from(b',')).into_iter().chain(text.chars().iter()));
+        match index {
+            _ if index + 1 == args.len() => body = text,
+            0 => parameters = text,
+            _ => parameters = parameters.concat(vm, vm.string(","))?.concat(vm, text)?,
         }
     }
-    let function = vm.dynamic_function(DynamicSource::Function {
-        parameters,
-        body,
-        is_async: ASYNC,
-        is_generator: GENERATOR,
+    let kind_and_split = 4 * parameters.len() + 2 * usize::from(ASYNC) + usize::from(GENERATOR);
+    let text = [vm.number_to_string(kind_and_split as f64), vm.string(" "), parameters, body];
+    let function = crate::function_cache::cached(vm, vm.join(text.into_iter())?, || {
+        let [parameters, body] = [parameters, body].map(|text| text.chars().iter().collect());
+        vm.dynamic_function(DynamicSource::Function {
+            parameters,
+            body,
+            is_async: ASYNC,
+            is_generator: GENERATOR,
+        })
     })?;
     if let Some(new_target) = subclass(args) {
         let default = match (ASYNC, GENERATOR) {

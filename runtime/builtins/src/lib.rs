@@ -12,6 +12,7 @@ pub mod date;
 mod disposable_stack;
 pub mod error;
 mod function;
+mod function_cache;
 mod generator;
 pub mod global;
 pub mod global_functions;
@@ -73,6 +74,7 @@ pub fn blueprint(intrinsic: Intrinsic) -> &'static Blueprint {
         Intrinsic::MapPrototype => &collections::map::MAP_PROTOTYPE,
         Intrinsic::SetPrototype => &collections::set::SET_PROTOTYPE,
         Intrinsic::TypedArrayPrototype => &binary::TYPED_ARRAY_PROTOTYPE,
+        Intrinsic::DataViewPrototype => &binary::DATA_VIEW_PROTOTYPE,
         Intrinsic::GeneratorFunctionPrototype => &function::GENERATOR_FUNCTION_PROTOTYPE,
         Intrinsic::GeneratorPrototype => &generator::GENERATOR_PROTOTYPE,
         Intrinsic::AsyncFunctionPrototype => &function::ASYNC_FUNCTION_PROTOTYPE,
