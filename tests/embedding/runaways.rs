@@ -50,6 +50,23 @@ fn an_interrupt_ends_whatever_runs() {
     }
 }
 
+/// Building the whole graph of either would take minutes and gigabytes.
+#[test]
+fn the_compiler_gives_up_on_huge_graphs() {
+    let engine = Engine::builder().tier(Tier::Jit).build().unwrap();
+    let nest = format!("let i = 0; {} i++ {} i", "while (i < 99) {".repeat(1500), "}".repeat(1500));
+    assert_eq!(eval::<u32>(&engine, &nest), 99);
+    let each = |form: &str| (0..1000).map(|n| form.replace('#', &n.to_string())).collect::<String>();
+    let (open, close) = ("for (let i = 0; i < 1; i++) {".repeat(30), "}".repeat(30));
+    let wide = format!(
+        "function f(o) {{ {} {open} {} {close} return 0 {} }}",
+        each("let v# = 0;"),
+        each("v# += o.x;"),
+        each("+ v#")
+    );
+    assert_eq!(eval::<u32>(&engine, &format!("{wide} for (let n = 0; n < 4; n++) f({{ x: 2 }})")), 2000);
+}
+
 #[test]
 fn work_that_cannot_poll_does_not_outlast_an_interrupt() {
     let long = [

@@ -7,6 +7,8 @@ use rustc_hash::FxHashMap;
 /// Larger functions stay in the interpreter.
 const MAX_INSTRUCTIONS: usize = 12_000;
 const MAX_LIVENESS_WORDS: usize = 1 << 18;
+/// Entering a nest in the middle builds each loop once for each of those around it.
+const MAX_LOOP_DEPTH: usize = 32;
 
 pub struct Loop {
     /// The index of its last `Loop` instruction.
@@ -173,6 +175,9 @@ fn find_loops(instructions: &[Instruction]) -> Result<FxHashMap<u32, Loop>, &'st
                 }
             }
             open.push((index, end));
+            if open.len() > MAX_LOOP_DEPTH {
+                return Err("its loops are nested too deeply");
+            }
         }
     }
     let mut enters_a_loop = false;

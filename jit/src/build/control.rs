@@ -27,6 +27,9 @@ impl Builder<'_> {
         self.out.links.built.insert(code);
         let mut is_restart = false;
         while let Some(instruction) = analysis.instructions.get(self.frame.index as usize) {
+            if self.is_too_large() {
+                return self.end(End::Open);
+            }
             let index = self.frame.index;
             self.join_pending();
             if let Some(found) = analysis.loops.get(&index).filter(|_| self.block.is_some())

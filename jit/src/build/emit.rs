@@ -135,6 +135,7 @@ impl Builder<'_> {
         let (is_constructing, is_walking) = (frame.constructed.is_some(), frame.walk.is_some());
         let layout = FrameLayout { has_own_scope, is_constructing, arguments, is_walking, registers, result };
         let code = self.out.links.number(frame.code.pack());
+        self.described_values += values.len();
         self.out.graph.sites.push((Site { code, position, caller }, layout));
         (self.out.graph.sites.len() as u32 - 1, values)
     }

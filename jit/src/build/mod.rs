@@ -31,6 +31,10 @@ use crate::history::History;
 use crate::ir::{Block, End, Graph, Node, Op, Parameter, Rep, State, Type};
 use crate::machine::Helper;
 
+/// Building cannot be interrupted, and the memory of a graph is not counted, so a larger one is given up.
+const MAX_NODES: usize = 150_000;
+const MAX_DESCRIBED_VALUES: usize = 2_000_000;
+
 /// What the code is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
@@ -122,6 +126,8 @@ struct Builder<'a> {
     enumerations: enumerate::Enumerations,
     /// How often the root's code has been thrown away. It speculates less each time.
     setbacks: u8,
+    /// How many values all the checkpoints hold.
+    described_values: usize,
     is_entered_within: bool,
     /// Whether other paths through the current instruction bypass the current block.
     is_in_diamond: bool,
@@ -162,12 +168,13 @@ pub fn build(
         scope_parents: FxHashMap::default(),
         enumerations: enumerate::Enumerations::default(),
         setbacks: if mode == Mode::Generic { 3 } else { body.invalidations.get() },
+        described_values: 0,
         is_entered_within: start.is_some(),
         is_in_diamond: false,
     };
     builder.enter(this, start.map(|(position, scope)| (body.stream.instruction_at(position), scope)));
     builder.run();
-    Ok(builder.out)
+    if builder.is_too_large() { Err("its graph is too large") } else { Ok(builder.out) }
 }
 
 impl Frame {
@@ -227,6 +234,10 @@ impl Builder<'_> {
             self.frame.env.registers[register as usize] =
                 self.load_value(crate::ir::Region::Volatile, registers, register as i32 * 8);
         }
+    }
+
+    fn is_too_large(&self) -> bool {
+        self.out.graph.nodes.len() > MAX_NODES || self.described_values > MAX_DESCRIBED_VALUES
     }
 
     /// Ends the current block.
