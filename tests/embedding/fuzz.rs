@@ -1,6 +1,10 @@
 //! A short seeded run of each fuzzer.
 
+use gbc_bytecode::{Instruction, RuntimeOp, Src, encode};
 use gbc_fuzz::{Coverage, Dice, Fuzzer};
+use gbc_jit::{CompileOptions, Module};
+
+use crate::{assert_fails, engine};
 
 /// Most inputs must get past the parser or the verifier, or the run would show nothing.
 fn run(fuzzer: Fuzzer, inputs: u64, least_accepted: usize) {
@@ -31,6 +35,22 @@ fn damaged_artifacts_do_no_harm() {
 #[test]
 fn unusual_bytecode_does_no_harm() {
     run(Fuzzer::Bytecode, 16, 16);
+}
+
+#[test]
+fn an_iterator_may_spoil_the_array_that_it_is_spread_into() {
+    let source = "const list = [], spread = (target, items) => [...items];
+        spread(list, { *[Symbol.iterator]() { list[1e6] = 1; yield 2 } })";
+    let mut module = gbc_frontend::compile(source, "a.js", &CompileOptions::default()).unwrap().module;
+    for instruction in module.functions.iter_mut().flat_map(|function| &mut function.code) {
+        if let Instruction::Runtime { op: RuntimeOp::ArraySpread, args, .. } = instruction {
+            args[0] = Src::Register(1);
+        }
+    }
+    assert_fails(
+        engine().run_module("app:a", &Module::from_bytes(&encode(&module)).unwrap()),
+        "not a plain array",
+    );
 }
 
 #[test]

@@ -64,7 +64,8 @@ impl NativeFunction {
     pub fn initial_name(&self, vm: &Vm) -> JsString {
         let Native { name, prefix, .. } = self.native;
         match (self.name, name.strip_prefix("@@")) {
-            (Some(name), _) => vm.string(prefix).concat(vm, name).expect("there is room for the prefix"),
+            // Only the memory limit can refuse the prefix, and then the script is ending.
+            (Some(name), _) => vm.string(prefix).concat(vm, name).unwrap_or(name),
             (None, Some(symbol)) => vm.string(&format!("{prefix}[Symbol.{symbol}]")),
             (None, None) => vm.string(&[*prefix, name].concat()),
         }

@@ -73,11 +73,14 @@ impl Iteration {
         Ok(value)
     }
 
-    /// Appends the remaining values to a plain array that no script can reach.
+    /// Appends the remaining values to a plain array. Only forged bytecode lets a script reach it meanwhile.
     pub fn append_to(mut self, vm: &Vm, array: Elements) -> Completion<()> {
         let mut built_in =
             self.next.as_object().and_then(Object::as_native).filter(|next| next.native.step.is_some());
         while let Some(value) = self.step(vm)? {
+            if !array.flags().is_empty() {
+                return Err(vm.not_a("plain array", array.into()));
+            }
             if array.len() >= array.capacity() {
                 vm.reserve_elements(u64::from(array.len()) + 1)?;
             }

@@ -3,7 +3,7 @@
 mod shrink;
 
 use std::collections::BTreeMap;
-use std::io::{self, BufRead, BufReader};
+use std::io::{self, BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode, Stdio};
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -31,6 +31,8 @@ enum Arguments {
         #[command(flatten)]
         peers: Peers,
     },
+    /// Prints the input of one seed
+    Show { fuzzer: Fuzzer, seed: u64 },
     /// Runs one input that has been kept
     Check {
         file: PathBuf,
@@ -181,6 +183,9 @@ fn main() -> io::Result<ExitCode> {
             if !run(fuzzer, seed, Duration::from_secs(seconds), &output, &peers)? {
                 return Ok(ExitCode::FAILURE);
             }
+        }
+        Arguments::Show { fuzzer, seed } => {
+            io::stdout().write_all(fuzzer.generate(&mut Dice::seeded(seed)).to_file().1)?
         }
         Arguments::Check { file, peers } => println!("{:?}", peers.check(&Case::read(&file)?)?),
         Arguments::Shrink { file, peers } => {
