@@ -16,6 +16,10 @@ pub(super) struct Integer<'a> {
     pub limbs: &'a [u64],
 }
 
+/// Takes the result of an operation.
+pub(super) trait Finish<R>: Fn(Integer) -> R + Copy {}
+impl<R, F: Fn(Integer) -> R + Copy> Finish<R> for F {}
+
 /// Lends `big` as an [`Integer`].
 pub(super) fn lend<R>(big: &Big, finish: impl FnOnce(Integer) -> R) -> R {
     finish(Integer { negative: big.sign() == Sign::Minus, limbs: &big.magnitude().to_u64_digits() })
@@ -34,25 +38,38 @@ impl Integer<'_> {
         Self { negative: !self.negative, ..self }
     }
 
+    /// Runs `body` in a function of its own, whose arguments are in registers.
     #[inline(always)]
-    pub fn add<R>(self, other: Self, finish: impl FnOnce(Integer) -> R) -> R {
+    fn apart<R>(self, other: Self, body: impl Fn(Integer, Integer) -> R) -> R {
+        #[inline(never)]
+        fn call<R>(left: &[u64], right: &[u64], signs: u8, body: impl Fn(Integer, Integer) -> R) -> R {
+            body(
+                Integer { negative: signs & 1 != 0, limbs: left },
+                Integer { negative: signs & 2 != 0, limbs: right },
+            )
+        }
+        call(self.limbs, other.limbs, u8::from(self.negative) | u8::from(other.negative) << 1, body)
+    }
+
+    #[inline(always)]
+    pub fn add<R>(self, other: Self, finish: impl Finish<R>) -> R {
         by_length!(
             self.limbs.len().max(other.limbs.len()),
-            N => self.add_fixed::<N, R>(other, finish),
-            _ => self.add_long(other, finish)
+            N => self.apart(other, move |left, right| left.add_fixed::<N, R>(right, finish)),
+            _ => self.apart(other, move |left, right| left.add_long(right, finish))
         )
     }
 
-    #[inline(never)]
-    fn add_fixed<const N: usize, R>(self, other: Self, finish: impl FnOnce(Integer) -> R) -> R {
+    #[inline(always)]
+    fn add_fixed<const N: usize, R>(self, other: Self, finish: impl Finish<R>) -> R {
         let mut out = [0; UNROLLED + 1];
         out[..N].copy_from_slice(&padded::<N>(self.limbs));
         let negative = self.add_into(&mut out[..=N], other.negative, &padded::<N>(other.limbs));
         finish(Integer { negative, limbs: &out[..=N] })
     }
 
-    #[inline(never)]
-    fn add_long<R>(self, other: Self, finish: impl FnOnce(Integer) -> R) -> R {
+    #[inline]
+    fn add_long<R>(self, other: Self, finish: impl Finish<R>) -> R {
         with_zeroed(self.limbs.len().max(other.limbs.len()) + 1, |out| {
             out[..self.limbs.len()].copy_from_slice(self.limbs);
             finish(Integer { negative: self.add_into(out, other.negative, other.limbs), limbs: out })
@@ -72,17 +89,17 @@ impl Integer<'_> {
     }
 
     #[inline(always)]
-    pub fn multiply<R>(self, other: Self, finish: impl FnOnce(Integer) -> R) -> R {
+    pub fn multiply<R>(self, other: Self, finish: impl Finish<R>) -> R {
         let (long, short) = if self.limbs.len() < other.limbs.len() { (other, self) } else { (self, other) };
         by_length!(
             long.limbs.len(),
-            N => long.multiply_fixed::<N, R>(short, finish),
-            _ => long.multiply_long(short, finish)
+            N => long.apart(short, move |long, short| long.multiply_fixed::<N, R>(short, finish)),
+            _ => long.apart(short, move |long, short| long.multiply_long(short, finish))
         )
     }
 
-    #[inline(never)]
-    fn multiply_fixed<const N: usize, R>(self, short: Self, finish: impl FnOnce(Integer) -> R) -> R {
+    #[inline(always)]
+    fn multiply_fixed<const N: usize, R>(self, short: Self, finish: impl Finish<R>) -> R {
         let (mut out, long) = ([0; 2 * UNROLLED], &self.limbs[..N]);
         for_rows!(row in N, {
             if let Some(&factor) = short.limbs.get(row) {
@@ -92,8 +109,8 @@ impl Integer<'_> {
         finish(Integer { negative: self.negative != short.negative, limbs: &out[..2 * N] })
     }
 
-    #[inline(never)]
-    fn multiply_long<R>(self, short: Self, finish: impl FnOnce(Integer) -> R) -> R {
+    #[inline]
+    fn multiply_long<R>(self, short: Self, finish: impl Finish<R>) -> R {
         if short.limbs.len().pow(2) > SCHOOLBOOK_STEPS {
             return lend(&(self.to_big() * short.to_big()), finish);
         }
@@ -107,7 +124,7 @@ impl Integer<'_> {
 
     /// Rounds towards zero. `divisor` is not zero.
     #[inline(never)]
-    pub fn divide<R>(self, divisor: Self, wants_remainder: bool, finish: impl FnOnce(Integer) -> R) -> R {
+    pub fn divide<R>(self, divisor: Self, wants_remainder: bool, finish: impl Finish<R>) -> R {
         let negative = self.negative != (divisor.negative && !wants_remainder);
         if limbs::compare(self.limbs, divisor.limbs) == Ordering::Less {
             return finish(Integer { negative, limbs: if wants_remainder { self.limbs } else { &[] } });
@@ -121,20 +138,20 @@ impl Integer<'_> {
 
     /// Has the sign of the dividend. `divisor` is not zero.
     #[inline(always)]
-    pub fn remainder<R>(self, divisor: Self, modulus: &Modulus, finish: impl FnOnce(Integer) -> R) -> R {
+    pub fn remainder<R>(self, divisor: Self, modulus: &Modulus, finish: impl Finish<R>) -> R {
         by_length!(
             divisor.limbs.len(),
-            N => self.remainder_fixed::<N, R>(divisor, modulus, finish),
-            _ => self.divide(divisor, true, finish)
+            N => self.apart(divisor, move |left, right| left.remainder_fixed::<N, R>(right, modulus, finish)),
+            _ => self.apart(divisor, move |left, right| left.divide(right, true, finish))
         )
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn remainder_fixed<const N: usize, R>(
         self,
         divisor: Self,
         modulus: &Modulus,
-        finish: impl FnOnce(Integer) -> R,
+        finish: impl Finish<R>,
     ) -> R {
         match modulus.reduce::<N>(self.limbs, divisor.limbs) {
             Some(rest) => finish(Integer { limbs: &rest, ..self }),
@@ -155,12 +172,10 @@ impl Integer<'_> {
     }
 
     #[inline(never)]
-    pub fn bitwise<R>(
-        self,
-        other: Self,
-        operator: impl Fn(u64, u64) -> u64,
-        finish: impl FnOnce(Integer) -> R,
-    ) -> R {
+    pub fn bitwise<R>(self, other: Self, operator: impl Fn(u64, u64) -> u64, finish: impl Finish<R>) -> R {
+        if let (false, false, &[left], &[right]) = (self.negative, other.negative, self.limbs, other.limbs) {
+            return finish(Integer { negative: false, limbs: &[operator(left, right)] });
+        }
         let negative = operator(self.negative.into(), other.negative.into()) != 0;
         let (long, short) = if self.limbs.len() < other.limbs.len() { (other, self) } else { (self, other) };
         // The sign of the shorter operand may settle all the higher limbs, as that of a mask does.
@@ -175,7 +190,7 @@ impl Integer<'_> {
     }
 
     #[inline(never)]
-    pub fn shift_left<R>(self, count: u64, finish: impl FnOnce(Integer) -> R) -> R {
+    pub fn shift_left<R>(self, count: u64, finish: impl Finish<R>) -> R {
         let whole = count as usize / 64;
         with_zeroed(whole + self.limbs.len() + 1, |out| {
             limbs::shift_left(&mut out[whole..], self.limbs, count as u32);
@@ -185,7 +200,7 @@ impl Integer<'_> {
 
     /// Rounds down.
     #[inline(never)]
-    pub fn shift_right<R>(self, count: u64, finish: impl FnOnce(Integer) -> R) -> R {
+    pub fn shift_right<R>(self, count: u64, finish: impl Finish<R>) -> R {
         let kept = self.limbs.get(count as usize / 64..).unwrap_or_default();
         with_zeroed(kept.len() + 1, |out| {
             limbs::shift_right(out, kept, count as u32);
@@ -197,7 +212,10 @@ impl Integer<'_> {
     }
 
     /// The lowest `bits` bits, read as a signed or an unsigned number.
-    pub fn wrap<R>(self, bits: u64, is_signed: bool, finish: impl FnOnce(Integer) -> R) -> R {
+    pub fn wrap<R>(self, bits: u64, is_signed: bool, finish: impl Finish<R>) -> R {
+        if let (64, false, false, [low, ..]) = (bits, is_signed, self.negative, self.limbs) {
+            return finish(Integer { negative: false, limbs: &[*low] });
+        }
         with_zeroed(bits.div_ceil(64) as usize, |out| {
             out.iter_mut().zip(self.twos_complement()).for_each(|(out, limb)| *out = limb);
             let unused = bits.wrapping_neg() % 64;

@@ -37,6 +37,7 @@ impl BigInt {
         Ok(Self::from_limbs(vm, negative, limbs))
     }
 
+    #[inline]
     pub fn from_i64(vm: &Vm, value: i64) -> Self {
         Self::from_limbs(vm, value < 0, &[value.unsigned_abs()])
     }
@@ -110,7 +111,7 @@ impl BigInt {
             return Ok(self);
         }
         check_size(vm, bits)?;
-        self.integer().wrap(bits, is_signed, |result| Self::from_integer(vm, result))
+        self.integer().wrap(bits, is_signed, Self::storing(vm))
     }
 
     #[inline]
@@ -138,23 +139,37 @@ impl BigInt {
     }
 
     pub fn binary(self, vm: &Vm, operator: Binary, other: Self) -> Completion<Self> {
-        let (left, right) = (self.integer(), other.integer());
-        let finish = std::convert::identity(
-            #[inline(always)]
-            |result: Integer| Self::from_integer(vm, result),
-        );
-        let count =
-            || if right.limbs.len() > 1 { u64::MAX } else { right.limbs.first().copied().unwrap_or(0) };
+        let (left, right, finish) = (self.integer(), other.integer(), Self::storing(vm));
         match operator {
-            Binary::Add => left.add(right, finish),
-            Binary::Sub => left.add(right.negated(), finish),
+            Binary::Add | Binary::Sub => {
+                left.add(if operator == Binary::Sub { right.negated() } else { right }, finish)
+            }
             Binary::Mul | Binary::Div | Binary::Rem if left.limbs.len() * right.limbs.len() > LONG * LONG => {
                 self.long_binary(vm, operator, other)
             }
             Binary::Mul => left.multiply(right, finish),
+            Binary::Rem if !other.is_zero() => left.remainder(right, &vm.modulus, finish),
+            _ => self.rarer_binary(vm, operator, other),
+        }
+    }
+
+    #[inline(always)]
+    fn storing(vm: &Vm) -> impl Fn(Integer) -> Completion<Self> + Copy {
+        std::convert::identity(
+            #[inline(always)]
+            move |result: Integer| Self::from_integer(vm, result),
+        )
+    }
+
+    #[inline(never)]
+    fn rarer_binary(self, vm: &Vm, operator: Binary, other: Self) -> Completion<Self> {
+        let (left, right, finish) = (self.integer(), other.integer(), Self::storing(vm));
+        let count =
+            || if right.limbs.len() > 1 { u64::MAX } else { right.limbs.first().copied().unwrap_or(0) };
+        match operator {
             Binary::Div | Binary::Rem if other.is_zero() => Err(vm.range_error("Division by zero")),
             Binary::Div => left.divide(right, false, finish),
-            Binary::Rem => left.remainder(right, &vm.modulus, finish),
+            Binary::Add | Binary::Sub | Binary::Mul | Binary::Rem => self.binary(vm, operator, other),
             Binary::BitAnd => left.bitwise(right, |left, right| left & right, finish),
             Binary::BitOr => left.bitwise(right, |left, right| left | right, finish),
             Binary::BitXor => left.bitwise(right, |left, right| left ^ right, finish),

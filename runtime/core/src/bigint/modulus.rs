@@ -23,18 +23,27 @@ pub(crate) struct Modulus {
 }
 
 impl Modulus {
-    /// Declines unless the divisor, of `N` limbs, is the prepared one and the dividend is at most twice as long.
+    /// Declines unless the divisor, of `N` limbs, is the prepared one.
     #[inline(always)]
     pub(super) fn reduce<const N: usize>(&self, dividend: &[u64], divisor: &[u64]) -> Option<[u64; N]> {
         // The processor divides by one limb quickly enough.
-        if N == 1 || dividend.len() > 2 * N {
+        if N == 1 {
             return None;
         }
         if let Some(prepared) = &*self.prepared.borrow()
             && prepared.length == N
             && prepared.divisor.first_chunk::<N>() == divisor.first_chunk()
         {
-            return Some(prepared.reduce(dividend));
+            // A dividend that is more than twice as long is taken from the top, `N` limbs at a time.
+            let mut start = dividend.len().saturating_sub(2 * N).next_multiple_of(N);
+            let mut part = &dividend[start..];
+            let mut window;
+            loop {
+                let rest = prepared.reduce(part);
+                let Some(lower) = start.checked_sub(N) else { return Some(rest) };
+                window = [padded(&dividend[lower..]), rest];
+                (start, part) = (lower, window.as_flattened());
+            }
         }
         self.consider(divisor);
         None

@@ -19,7 +19,13 @@ pub(crate) fn radix_prefix(text: &str) -> Option<(u32, &str)> {
 
 /// The magnitude that one or more digits, and nothing else, spell.
 pub(crate) fn parse_digits(digits: &str, radix: u32) -> Option<SmallVec<[u64; 16]>> {
-    if digits.is_empty() || !digits.bytes().all(|digit| char::from(digit).is_digit(radix)) {
+    // Without a branch, since letters and numerals come in no order.
+    let value = |digit: u8| {
+        let (numeral, letter) =
+            (digit.wrapping_sub(b'0'), (digit | 0x20).wrapping_sub(b'a').saturating_add(10));
+        u32::from(std::hint::select_unpredictable(numeral < 10, numeral, letter))
+    };
+    if digits.bytes().map(value).max()? >= radix {
         return None;
     }
     if digits.len() > DIRECT_DIGITS {
@@ -27,7 +33,7 @@ pub(crate) fn parse_digits(digits: &str, radix: u32) -> Option<SmallVec<[u64; 16
     }
     let (mut limbs, base) = (SmallVec::<[u64; 16]>::new(), u64::from(radix));
     for chunk in digits.as_bytes().chunks(u64::MAX.ilog(base) as usize) {
-        let values = chunk.iter().filter_map(|&digit| char::from(digit).to_digit(radix));
+        let values = chunk.iter().map(|&digit| value(digit));
         let (mut carry, scale) =
             values.fold((0, 1), |(sum, scale), digit| (sum * base + u64::from(digit), scale * base));
         limbs.iter_mut().for_each(|limb| (*limb, carry) = limb.carrying_mul(scale, carry));
