@@ -13,10 +13,11 @@ if (!engine) {
 
 const execute = (folder, ...words) => execFileSync(resolve(engine), words, { cwd: folder, encoding: "utf8" });
 
+/** Processor time, which other processes disturb less. The shell's `times` ends with that of its children. */
 function milliseconds(folder, ...words) {
-  const start = performance.now();
-  execute(folder, ...words);
-  return performance.now() - start;
+  const report = execFileSync("sh", ["-c", '"$@" && times', "sh", resolve(engine), ...words], { cwd: folder, encoding: "utf8" });
+  const times = [...report.matchAll(/(\d+)m([\d.]+)s/g)].slice(-2);
+  return times.reduce((sum, [, minutes, seconds]) => sum + 60_000 * minutes + 1000 * seconds, 0);
 }
 
 /** About 450 bytes of code that differs from that of any other index. */
@@ -73,8 +74,8 @@ const INTERFACES = {
     execute(folder, "bundle", ".");
     return milliseconds(folder, "run", "--prefer-bytecode", root.replace(".mjs", ".gbc"));
   }],
-  "compile, MB of source": [9, (folder, megabytes) => {
-    const count = Math.round((megabytes * 1e6) / unit(10_000).length);
+  "compile, kB of source": [900, (folder, kilobytes) => {
+    const count = Math.round((kilobytes * 1000) / unit(10_000).length);
     const units = list(count, (index) => `reports.push(() => {${unit(index)}return report${index};});\n`);
     writeFileSync(join(folder, "main.mjs"), `const reports = [];\n${units.join("")}console.log(reports[0]()([]));\n`);
     return milliseconds(folder, "compile", "main.mjs", "--output", "program");

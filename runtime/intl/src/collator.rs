@@ -46,7 +46,7 @@ impl Collator {
             (Some(left), Some(right)) if left.is_ascii() && right.is_ascii() => {
                 self.collator.compare_utf8(left, right)
             }
-            _ => self.collator.compare_utf16(&Vec::from_iter(left.iter()), &Vec::from_iter(right.iter())),
+            _ => left.with_utf16(|left| right.with_utf16(|right| self.collator.compare_utf16(left, right))),
         };
         Value::int(order as i32)
     }

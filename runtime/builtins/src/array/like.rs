@@ -189,6 +189,17 @@ pub fn copy_of(vm: &Vm, source: Elements, range: Range<u32>) -> Completion<Eleme
     Ok(source.to_array(vm, range))
 }
 
+/// What iterating over a readable array gives: a copy, with undefined for holes.
+pub fn unpacked(vm: &Vm, source: Elements) -> Completion<Elements> {
+    let (array, mut start) = (copy_of(vm, source, 0..source.len())?, 0);
+    let hole = Value::HOLE.bits();
+    while let Some(index) = array.position(start, |bits| bits == hole) {
+        start = (index..array.len()).find(|&index| array.get(index).is_some()).unwrap_or(array.len());
+        (index..start).for_each(|index| array.put(index, Value::UNDEFINED));
+    }
+    Ok(array)
+}
+
 /// An empty array with room for `count` elements.
 #[inline]
 pub fn with_room(vm: &Vm, count: u64) -> Completion<Elements> {

@@ -16,7 +16,7 @@ use gbc_core::*;
 pub(crate) use self::callbacks::finish_walk;
 
 use self::iterator::{ARRAY_VALUES, IterationKind, new_array_iterator};
-use self::like::{ArrayLike, iterable_to_array, with_room};
+use self::like::{ArrayLike, iterable_to_array, unpacked};
 use crate::support::{add_field, optional_callable, subclass};
 
 pub static ARRAY: Blueprint = Blueprint::constructor(
@@ -138,9 +138,7 @@ fn from(vm: &Vm, this: Value, args: Args) -> Completion {
     if let Some(source) =
         items.as_iterable_array(vm).filter(|_| mapper.is_none() && custom_constructor(vm, this).is_none())
     {
-        let array = with_room(vm, source.len().into())?;
-        (0..source.len()).for_each(|index| array.push(source.get(index).unwrap_or_default()));
-        return Ok(array.into());
+        return unpacked(vm, source).map(Value::from);
     }
     let store = |result: ArrayLike, index: u64, value| {
         let mapped =

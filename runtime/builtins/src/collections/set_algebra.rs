@@ -59,7 +59,7 @@ fn operands(vm: &Vm, this: Value, args: Args) -> Completion<(Data<Set>, SetLike)
 
 fn copy(vm: &Vm, set: Data<Set>) -> Completion<Data<Set>> {
     let result = new_set(vm, vm.built_in(&SET_PROTOTYPE));
-    set.table.entries().try_for_each(|(key, _)| result.table.add(vm, key)).map(|()| result)
+    result.table.fill_from(vm, &set.table).map(|()| result)
 }
 
 /// Whether each element passes `test`, which may change the set.

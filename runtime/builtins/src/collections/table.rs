@@ -107,6 +107,19 @@ fn add_to_index(index: Index, hash: u32, position: u32) {
     buckets[bucket].set(u64::from(hash) << 32 | u64::from(position + 1));
 }
 
+fn copy_index(from: Index, to: Index) {
+    const BLOCK: usize = 32;
+    // Which buckets are in use cannot be predicted, so they are gathered without a branch.
+    for block in from.items().as_chunks::<BLOCK>().0 {
+        let (mut words, mut count) = ([0; BLOCK], 0);
+        for word in block {
+            words[count % BLOCK] = word.get();
+            count += usize::from(word.get() != 0);
+        }
+        words[..count].iter().for_each(|&word| add_to_index(to, (word >> 32) as u32, word as u32 - 1));
+    }
+}
+
 /// Empties a bucket, and moves back the words that had been pushed past it.
 #[inline]
 fn remove_from_index(index: Index, mut gap: usize) {
@@ -232,7 +245,7 @@ impl Table {
         if position == self.first.get() {
             self.first.set(self.entry_from(position).map_or(self.used.get(), |(position, ..)| position));
         }
-        if self.size() < self.capacity() / 8 && self.capacity() > 4 * MAX_LINEAR {
+        if self.size() < self.capacity() / 16 && self.capacity() > 8 * MAX_LINEAR {
             self.rebuild(vm, self.capacity() / 4);
         }
         true
@@ -250,40 +263,69 @@ impl Table {
 
     #[inline(never)]
     fn make_room(&self, vm: &Vm) -> Completion<FixedArray> {
-        let capacity = (self.size() + self.size() / 2).next_power_of_two().max(4);
+        // A table of middling size grows faster, since its spare room costs less than rebuilding it.
+        let growth =
+            if (2 * MAX_LINEAR..1024).contains(&self.size()) { 3 * self.size() } else { self.size() / 2 };
+        let capacity = (self.size() + growth).next_power_of_two().max(4);
         if capacity > MAX_CAPACITY {
             return Err(vm.range_error("Maximum collection size exceeded"));
         }
+        self.reserve(vm, capacity).map(|()| self.rebuild(vm, capacity))
+    }
+
+    fn reserve(&self, vm: &Vm, capacity: u32) -> Completion<()> {
         vm.reserve_memory(
             self.key_slot(capacity) * size_of::<Value>() + capacity as usize * 2 * size_of::<u64>(),
-        )?;
-        Ok(self.rebuild(vm, capacity))
+        )
     }
 
     /// Moves the entries to a new array, without the holes.
     #[inline(never)]
     fn rebuild(&self, vm: &Vm, capacity: u32) -> FixedArray {
-        let entries = FixedArray::new(vm, capacity * self.width, Value::HOLE);
-        let index = (capacity > MAX_LINEAR).then(|| vm.plain_slice(capacity * 2, 0u64));
-        // While no position changes, the old index supplies the hashes, in nearly the new order.
-        let reusable = self.index.get().filter(|_| self.size() == self.used.get());
-        if let Some((old, index)) = reusable.zip(index) {
-            let words = old.items().iter().map(Cell::get).filter(|&word| word != 0);
-            words.for_each(|word| add_to_index(index, (word >> 32) as u32, word as u32 - 1));
-        }
-        for (position, (key, value)) in (0..).zip(self.entries()) {
-            entries.set(self.key_slot(position), key);
-            entries.set(self.value_slot(position), value);
-            if let Some(index) = index.filter(|_| reusable.is_none()) {
-                add_to_index(index, hash(vm, key), position);
-            }
-        }
+        let (entries, index) = self.compacted(vm, capacity);
         self.retire_layout(vm);
         self.entries.set(Some(entries));
         self.index.set(index);
         self.used.set(self.size());
         self.first.set(0);
         entries
+    }
+
+    /// Gives a new table the entries of `source`, which has the same width.
+    pub fn fill_from(&self, vm: &Vm, source: &Self) -> Completion<()> {
+        assert!(self.used.get() == 0 && self.width == source.width);
+        let capacity = source.size().next_power_of_two().max(4);
+        self.reserve(vm, capacity)?;
+        let (entries, index) = source.compacted(vm, capacity);
+        self.entries.set(Some(entries));
+        self.index.set(index);
+        self.used.set(source.size());
+        self.live.set(source.size());
+        Ok(())
+    }
+
+    fn compacted(&self, vm: &Vm, capacity: u32) -> (FixedArray, Option<Index>) {
+        let unbroken = self.entries.get().filter(|_| self.size() == self.used.get());
+        let entries = match unbroken {
+            Some(old) => old.resized(self.key_slot(self.size()), capacity * self.width, Value::HOLE),
+            None => FixedArray::new(vm, capacity * self.width, Value::HOLE),
+        };
+        if unbroken.is_none() {
+            for (position, (key, value)) in (0..).zip(self.entries()) {
+                entries.set(self.key_slot(position), key);
+                entries.set(self.value_slot(position), value);
+            }
+        }
+        let index = (capacity > MAX_LINEAR).then(|| vm.plain_slice(capacity * 2, 0u64));
+        match (index, self.index.get().filter(|_| unbroken.is_some())) {
+            // While no position changes, the old index supplies the hashes, in nearly the new order.
+            (Some(index), Some(old)) => copy_index(old, index),
+            (Some(index), None) => (0..self.size()).for_each(|position| {
+                add_to_index(index, hash(vm, entries.get(self.key_slot(position))), position)
+            }),
+            (None, _) => {}
+        }
+        (entries, index)
     }
 
     /// The holes after the first entry, if there are any.

@@ -33,13 +33,15 @@ fn malformed(vm: &Vm) -> Thrown {
     vm.error(ErrorKind::Uri, &"URI malformed")
 }
 
-fn push_escape(out: &mut StringBuilder, prefix: &str, bytes: &[u8]) {
-    out.push_str(prefix);
-    for byte in bytes {
-        out.push_chars(Chars::Latin1(
-            &[byte >> 4, byte & 15].map(|digit| b"0123456789ABCDEF"[usize::from(digit)]),
-        ));
-    }
+#[inline(always)]
+fn hex_digits(byte: u8) -> [u8; 2] {
+    [b"0123456789ABCDEF"[usize::from(byte >> 4)], b"0123456789ABCDEF"[usize::from(byte & 15)]]
+}
+
+#[inline(always)]
+fn push_escape(out: &mut StringBuilder, byte: u8) {
+    let [high, low] = hex_digits(byte);
+    out.push_chars(Chars::Latin1(&[b'%', high, low]));
 }
 
 /// <https://tc39.es/ecma262/#sec-encode>
@@ -52,10 +54,9 @@ fn encode(vm: &Vm, value: Value, kept: Set) -> Completion {
     for decoded in char::decode_utf16(string.chars().iter()) {
         match decoded.map_err(|_| malformed(vm))? {
             character if kept.contains(character) => out.push_unit(character as u16),
-            character => character
-                .encode_utf8(&mut [0; 4])
-                .bytes()
-                .for_each(|byte| push_escape(&mut out, "%", &[byte])),
+            character => {
+                character.encode_utf8(&mut [0; 4]).bytes().for_each(|byte| push_escape(&mut out, byte))
+            }
         }
     }
     Ok(out.finish(vm)?.into())
@@ -68,13 +69,18 @@ fn replace_escapes(
     read: impl Fn(&mut StringBuilder, Chars, usize) -> Completion<usize>,
 ) -> Completion {
     let string = value.to_string(vm)?;
-    let (text, mut out, mut copied) = (string.chars(), StringBuilder::default(), 0);
-    while let Some(index) = crate::string::search::find(text, Chars::Latin1(b"%"), copied) {
+    let text = string.chars();
+    let find = |from| match text.get(from) {
+        Some(PERCENT) => Some(from),
+        _ => crate::string::search::find(text, Chars::Latin1(b"%"), from),
+    };
+    if find(0).is_none() {
+        return Ok(string.into());
+    }
+    let (mut out, mut copied) = (StringBuilder::new(), 0);
+    while let Some(index) = find(copied) {
         out.push_chars(text.slice(copied..index));
         copied = index + read(&mut out, text, index)?;
-    }
-    if copied == 0 {
-        return Ok(string.into());
     }
     out.push_chars(text.slice(copied..text.len()));
     Ok(out.finish(vm)?.into())
@@ -132,8 +138,11 @@ pub(super) fn escape(vm: &Vm, _: Value, args: Args) -> Completion {
     for unit in args.get(0).to_string(vm)?.chars().iter() {
         match u8::try_from(unit) {
             _ if KEPT.contains(unit) => out.push_unit(unit),
-            Ok(byte) => push_escape(&mut out, "%", &[byte]),
-            Err(_) => push_escape(&mut out, "%u", &unit.to_be_bytes()),
+            Ok(byte) => push_escape(&mut out, byte),
+            Err(_) => {
+                out.push_str("%u");
+                out.push_chars(Chars::Latin1(unit.to_be_bytes().map(hex_digits).as_flattened()));
+            }
         }
     }
     Ok(out.finish(vm)?.into())

@@ -53,8 +53,9 @@ pub fn locale_compare(vm: &Vm, this: Value, args: Args) -> Completion {
     let (left, right) = (left.chars(), right.chars());
     let quick = u8::units(left).zip(u8::units(right)).and_then(|(left, right)| compare_ascii(left, right));
     let order = quick.unwrap_or_else(|| {
-        let [left, right] = [left, right].map(|chars| chars.iter().collect::<Vec<_>>());
-        vm.extension::<RootCollator>().collator.get_or_init(root_collator).compare_utf16(&left, &right)
+        let root = vm.extension::<RootCollator>();
+        let collator = root.collator.get_or_init(root_collator);
+        left.with_utf16(|left| right.with_utf16(|right| collator.compare_utf16(left, right)))
     });
     Ok(Value::int(order as i32))
 }

@@ -22,6 +22,15 @@ const SHORT: usize = 12;
 /// `StringIndexOf`
 #[inline]
 pub(crate) fn find(text: Chars, needle: Chars, from: usize) -> Option<usize> {
+    match (text, needle) {
+        (Chars::Latin1(text), Chars::Latin1(&[byte])) => {
+            find_byte(text.get(from..)?, byte).map(|index| from + index)
+        }
+        _ => find_any(text, needle, from),
+    }
+}
+
+fn find_any(text: Chars, needle: Chars, from: usize) -> Option<usize> {
     let found = match text {
         Chars::Latin1(text) => with_width(needle, |needle| find_narrow(text.get(from..)?, needle)),
         Chars::Utf16(text) => with_width(needle, |needle| find_wide(text.get(from..)?, needle)),

@@ -53,6 +53,18 @@ impl FixedArray {
         }
     }
 
+    /// A copy of the first `count` values, which continues with `fill` up to `length`.
+    pub fn resized(self, count: usize, length: u32, fill: Value) -> Self {
+        assert!(count <= self.len());
+        // SAFETY: there are this many values, and nothing writes to them meanwhile.
+        Self::extending(
+            self.0.heap(),
+            unsafe { std::slice::from_raw_parts(self.0.start(), count) },
+            length,
+            fill,
+        )
+    }
+
     /// # Safety
     /// `start` must be the address of the first item of a live `FixedArray`.
     #[inline(always)]
@@ -123,6 +135,7 @@ impl<T: Item> List<T> {
         Self(Elements::allocate(heap, 0, Kind::Elements, &[], capacity), PhantomData)
     }
 
+    #[inline]
     pub fn collect(heap: &Heap, items: impl IntoIterator<Item = T>) -> Self {
         let items = items.into_iter();
         let list = Self::with_capacity(heap, items.size_hint().0.max(4));

@@ -154,6 +154,20 @@ impl<'a> Chars<'a> {
         }
     }
 
+    /// Lends the units as UTF-16.
+    #[inline]
+    pub fn with_utf16<R>(self, body: impl FnOnce(&[u16]) -> R) -> R {
+        let mut widened;
+        body(match self {
+            Self::Utf16(units) => units,
+            Self::Latin1(units) => {
+                widened = smallvec::SmallVec::<[u16; 32]>::from_elem(0, units.len());
+                convert(units, &mut widened);
+                &widened
+            }
+        })
+    }
+
     #[inline]
     pub(crate) fn to_cell(self, heap: &Heap) -> JsString {
         match self {

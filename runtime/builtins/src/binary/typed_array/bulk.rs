@@ -5,6 +5,7 @@ use std::ops::Range;
 use gbc_core::*;
 
 use super::View;
+use crate::binary::store_bits;
 
 /// Evaluates `$body` with `$T` as the unsigned integer of `$size` bytes.
 macro_rules! with_size {
@@ -76,6 +77,17 @@ impl View {
             })
         });
         found.map(|index| range.start + index)
+    }
+
+    /// Converts the leading numbers among `count` elements of `source` to those from `start` on, which fit.
+    /// Says how many there were.
+    pub(super) fn convert_numbers(self, start: usize, source: Elements, count: usize) -> usize {
+        with_kind!(self.kind(), kind => {
+            let numbers = (0..count as u32).map_while(|index| source.get(index)?.as_number());
+            let offsets = (self.offset(start)..).step_by(kind.element_size());
+            let store = |(number, offset)| store_bits(self.bytes, offset, kind.element_size(), kind.encode_number(number));
+            numbers.zip(offsets).map(store).fold(0, |count, ()| count + 1)
+        })
     }
 
     /// Converts all of `source` to the elements from `start` on. Both hold numbers, in different buffers.

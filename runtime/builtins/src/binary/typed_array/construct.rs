@@ -5,7 +5,7 @@ use gbc_core::*;
 use super::classes::class;
 use super::copying::{copy_elements, copy_from_array_like};
 use super::{View, require_same_content};
-use crate::array::like::iterable_to_array;
+use crate::array::like::{iterable_to_array, unpacked};
 use crate::binary::{attached_bytes, new_array_buffer};
 use crate::support::{optional_callable, prototype_for_call, require_new};
 
@@ -61,8 +61,7 @@ pub(super) fn construct(vm: &Vm, kind: Kind, args: Args) -> Completion {
 /// A new array of what `source` iterates over, or else `source` itself, and its length.
 fn array_like(vm: &Vm, source: Value) -> Completion<(Object, usize)> {
     if let Some(array) = source.as_iterable_array(vm) {
-        let copy = vm.new_array_with_room(&[], array.len());
-        (0..array.len()).for_each(|index| copy.push(array.get(index).unwrap_or_default()));
+        let copy = unpacked(vm, array)?;
         return Ok((copy.object(), copy.len() as usize));
     }
     let Some(method) = source.get_method(vm, vm.symbols.iterator)? else {

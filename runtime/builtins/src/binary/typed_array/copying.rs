@@ -44,7 +44,12 @@ pub(super) fn copy_from_array_like(
     length: usize,
 ) -> Completion<()> {
     let dense = source.built_in_elements();
-    (0..length).try_for_each(|index| {
+    let fits = !target.kind().holds_bigints() && target.length().is_some_and(|room| start + length <= room);
+    let done = match dense.filter(|_| fits) {
+        Some(dense) => View::of(vm, target)?.convert_numbers(start, dense, length),
+        None => 0,
+    };
+    (done..length).try_for_each(|index| {
         let value = match dense.and_then(|dense| dense.get(index as u32)) {
             Some(value) => value,
             None => vm.poll().and_then(|()| source.get(vm, vm.integer_key(index as u64)))?,
