@@ -5,7 +5,7 @@
 use std::borrow::Cow;
 
 use crate::charset::{CharSet, LINE_TERMINATORS};
-use crate::node::{Kind, Node};
+use crate::node::{Kind, Node, ascii_cases};
 use crate::program::{Assertion, Guard, UNBOUNDED};
 
 /// Facts about a node, computed from those of its children.
@@ -36,9 +36,13 @@ impl Facts {
     pub fn of(kind: &Kind) -> Self {
         match kind {
             Kind::Literal(units) => {
-                let (first, length) = (u32::from(units[0]), units.len() as u32);
-                Self::consuming(Guard::of(&[(first, first)]), length, length)
+                Self::consuming(Guard::of_units([units[0]]), units.len() as u32, units.len() as u32)
             }
+            Kind::EitherCase(units) => Self::consuming(
+                Guard::of_units(ascii_cases(units[0])),
+                units.len() as u32,
+                units.len() as u32,
+            ),
             Kind::Set(set) => {
                 let astral = set.ranges().last().is_some_and(|&(_, high)| high > 0xFFFF);
                 Self::consuming(Guard::of(set.ranges()), 1, 1 + u32::from(astral))

@@ -21,6 +21,8 @@ pub struct Node {
 pub enum Kind {
     /// One or more code units. In Unicode mode none of them is a lone surrogate.
     Literal(Units),
+    /// Two or more ASCII characters, of which each letter may be in either case.
+    EitherCase(Units),
     /// One character.
     Set(CharSet),
     Sequence(Vec<Node>),
@@ -55,10 +57,23 @@ pub struct Repeat {
     pub groups: Range<u32>,
 }
 
+/// An ASCII character as a capital and as a small letter.
+pub fn ascii_cases(unit: u16) -> [u16; 2] {
+    [(unit as u8).to_ascii_uppercase(), (unit as u8).to_ascii_lowercase()].map(u16::from)
+}
+
 impl Node {
     #[inline(always)]
     pub fn new(kind: Kind) -> Self {
         Self { facts: Facts::of(&kind), kind }
+    }
+
+    /// One or more ASCII characters in either case, the first of them a letter.
+    pub fn either_case(units: Units) -> Self {
+        Self::new(match units[..] {
+            [letter] => Kind::Set(CharSet::of_ordered(&ascii_cases(letter).map(|it| (it.into(), it.into())))),
+            _ => Kind::EitherCase(units),
+        })
     }
 
     pub fn empty() -> Self {

@@ -293,8 +293,8 @@ impl<'a> Match<'a> {
     /// The text of a capture, or undefined.
     #[inline(always)]
     pub fn text(&self, vm: &Vm, index: usize) -> Value {
-        self.capture(index)
-            .map_or(Value::UNDEFINED, |range| self.subject.substring(vm, range.start, range.end).into())
+        let Some(range) = self.capture(index) else { return Value::UNDEFINED };
+        self.subject.substring(vm, range.start, range.end).into()
     }
 
     #[inline]

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use crate::analysis;
 use crate::charset::CharSet;
-use crate::node::{Kind, Node};
+use crate::node::{Kind, Node, ascii_cases};
 use crate::program::{Class, ClassId, Guard, GuardId, Instruction, Label, Program, Register};
 
 /// How many recent classes or guards are compared with a new one. The bound keeps compilation linear.
@@ -76,6 +76,7 @@ impl Compiler {
     fn node(&mut self, node: &Node, context: Context) {
         match &node.kind {
             Kind::Literal(units) => self.literal(units, context.behind),
+            Kind::EitherCase(units) => self.either_case(units, context.behind),
             Kind::Set(set) => self.set(set, context.behind),
             Kind::Sequence(items) => self.sequence(items, context),
             Kind::Choice(alternatives) => self.choice(alternatives, context),
@@ -117,6 +118,15 @@ impl Compiler {
             let start = self.program.literals.len() as u32;
             self.program.literals.extend_from_slice(units);
             self.emit(Instruction::Literal { start, end: start + units.len() as u32 });
+        }
+    }
+
+    fn either_case(&mut self, units: &[u16], behind: bool) {
+        let cases = units.iter().map(|&unit| ascii_cases(unit));
+        if behind {
+            cases.rev().for_each(|pair| self.set(&CharSet::of(&pair.map(|it| (it.into(), it.into()))), true));
+        } else {
+            self.program.code.extend(cases.map(|[capital, small]| Instruction::EitherUnit(capital, small)));
         }
     }
 

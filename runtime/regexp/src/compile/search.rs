@@ -1,7 +1,7 @@
 //! Plans where attempts are worth making.
 
 use crate::analysis::{self, is_anchored};
-use crate::node::{Kind, Node, Repeat};
+use crate::node::{Kind, Node, Repeat, ascii_cases};
 use crate::program::{Anchor, Assertion, Guard, Needles, Search, UNBOUNDED, Window};
 
 pub fn plan(root: &Node, unicode: bool) -> Search {
@@ -28,7 +28,7 @@ pub fn plan(root: &Node, unicode: bool) -> Search {
         first,
         needles: if is_long && first.symbols().any(is_common) { Needles::Many } else { Needles::of(first) },
         prefix: (bytes.len() > 1).then(|| bytes.into()),
-        window: (scans && root.facts.min_length > 0).then(|| window(root, unicode)),
+        window: if is_long { window(root, unicode) } else { Window::new(&[first]) },
         min_length: root.facts.min_length,
         max_distance_from_end: if ends_text { root.facts.max_length } else { UNBOUNDED },
         skip_run: None,
@@ -38,11 +38,11 @@ pub fn plan(root: &Node, unicode: bool) -> Search {
 /// A set of offsets from the start of a match, one bit each. Offsets past the last bit are dropped.
 type Offsets = u8;
 
-fn window(root: &Node, unicode: bool) -> Box<Window> {
+fn window(root: &Node, unicode: bool) -> Window {
     let mut survey = OffsetSurvey { units: [Guard::NOTHING; Offsets::BITS as usize], unicode };
     survey.visit(root, 1);
     let length = root.facts.min_length.min(Offsets::BITS);
-    Box::new(survey.units[..length as usize].to_vec().into())
+    Window::new(&survey.units[..length as usize])
 }
 
 /// Collects the code units that a match may have at each of its first offsets.
@@ -59,7 +59,11 @@ impl OffsetSurvey {
             Kind::Literal(units) => units
                 .iter()
                 .take(Offsets::BITS as usize)
-                .fold(starts, |offsets, &unit| self.admit(offsets, Guard::of(&[(unit.into(), unit.into())]))),
+                .fold(starts, |offsets, &unit| self.admit(offsets, Guard::of_units([unit]))),
+            Kind::EitherCase(units) => units
+                .iter()
+                .take(Offsets::BITS as usize)
+                .fold(starts, |offsets, &unit| self.admit(offsets, Guard::of_units(ascii_cases(unit)))),
             Kind::Set(_) => {
                 let ends = self.admit(starts, node.facts.first);
                 if self.unicode && node.facts.max_length > 1 {
@@ -81,7 +85,7 @@ impl OffsetSurvey {
 
     fn repeat(&mut self, repeat: &Repeat, starts: Offsets) -> Offsets {
         // Only a leaf is visited more than once, which keeps nested loops linear.
-        let is_leaf = matches!(repeat.body.kind, Kind::Literal(_) | Kind::Set(_));
+        let is_leaf = matches!(repeat.body.kind, Kind::Literal(_) | Kind::EitherCase(_) | Kind::Set(_));
         let (mut offsets, mut ends) = (starts, if repeat.min == 0 { starts } else { 0 });
         for count in 1..=repeat.max.min(Offsets::BITS) {
             if count > 1 && !is_leaf {

@@ -91,9 +91,7 @@ fn has_room<U: Unit>(program: &Program, text: &[U], position: usize) -> bool {
 fn next_candidate<U: Unit>(program: &Program, text: &[U], mut position: usize) -> Option<usize> {
     let search = &program.search;
     while has_room(program, text, position) {
-        if (search.window.is_some() && search.min_length > 1)
-            || !search.first.admits(text::symbol_at(text, position))
-        {
+        if search.window.length > 1 || !search.first.admits(text::symbol_at(text, position)) {
             position = match U::find_candidate(&text[position..], search) {
                 Some(offset) => position + offset,
                 None if search.first.admits(Guard::END_SYMBOL) => text.len(),

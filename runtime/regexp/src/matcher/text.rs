@@ -93,9 +93,7 @@ impl Unit for u16 {
 /// Finds a candidate by looking up each unit.
 #[inline(always)]
 fn scan<U: Unit>(text: &[U], search: &Search) -> Option<usize> {
-    let Some(window) = &search.window else {
-        return text.iter().position(|&unit| search.first.admits(unit.symbol()));
-    };
+    let window = &search.window;
     // Shift-or: bit `n` of `misfits` says that the window does not fit where it began `n` units ago. The bits beyond
     // its length are a history of whole windows, so one test serves a whole chunk.
     let (mut misfits, last_bit) = (u32::MAX, window.length - 1);

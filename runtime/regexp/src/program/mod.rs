@@ -81,7 +81,7 @@ pub struct Search {
     pub needles: Needles,
     /// Finds, in Latin-1 text, the literal with which every match begins.
     pub prefix: Option<Prefix>,
-    pub window: Option<Box<Window>>,
+    pub window: Window,
     /// The fewest code units in a match.
     pub min_length: u32,
     /// No match begins further than this from the end of the text.

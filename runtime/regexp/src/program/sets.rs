@@ -43,6 +43,14 @@ impl Guard {
         Self(words)
     }
 
+    pub(crate) fn of_units<const N: usize>(units: [u16; N]) -> Self {
+        let mut words = [0; 5];
+        for symbol in units.map(|unit| usize::from(unit).min(Self::WIDE_SYMBOL)) {
+            words[symbol / 64] |= 1 << (symbol % 64);
+        }
+        Self(words)
+    }
+
     #[inline(always)]
     pub fn admits(&self, symbol: usize) -> bool {
         self.0[symbol / 64] >> (symbol % 64) & 1 != 0
@@ -201,14 +209,14 @@ impl From<Class> for (CharSet, bool) {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(from = "Vec<Guard>", into = "Vec<Guard>")]
 pub struct Window {
-    /// From 1 to 8, and no more than the length of any match.
+    /// From 1 to 8. More than 1 only if no match is shorter.
     pub length: u32,
     /// For each [symbol](Guard::SYMBOLS), bit `n` says that it cannot be at offset `n`. Bits from `length` on are clear.
     pub refusals: [u8; Guard::SYMBOLS],
 }
 
-impl From<Vec<Guard>> for Window {
-    fn from(units: Vec<Guard>) -> Self {
+impl Window {
+    pub(crate) fn new(units: &[Guard]) -> Self {
         let mut refusals = [u8::MAX >> (8 - units.len()); Guard::SYMBOLS];
         for (offset, units) in units.iter().enumerate() {
             for &(low, high) in units.members().ranges() {
@@ -217,6 +225,12 @@ impl From<Vec<Guard>> for Window {
             }
         }
         Self { length: units.len() as u32, refusals }
+    }
+}
+
+impl From<Vec<Guard>> for Window {
+    fn from(units: Vec<Guard>) -> Self {
+        Self::new(&units)
     }
 }
 

@@ -28,34 +28,57 @@ pub struct Lowering<'a> {
 pub struct Sequence {
     items: Vec<Node>,
     literal: Units,
-    /// How many terms are yet to come. Nodes are large, so room is made for them all at once.
-    expected: usize,
+    /// Whether `literal` is ASCII that starts with a letter, and matches in either case.
+    ignores_case: bool,
 }
 
 impl Sequence {
     #[inline(always)]
     fn push(&mut self, node: Node) {
         match node.kind {
-            Kind::Literal(units) => self.literal.extend_from_slice(&units),
+            Kind::Literal(units) => self.push_units(&units),
             _ => {
-                if self.items.is_empty() {
-                    self.items.reserve_exact(self.expected.min(64) + 1);
-                }
                 self.end_literal();
                 self.items.push(node);
             }
         }
     }
 
+    #[inline(always)]
+    fn push_units(&mut self, units: &[u16]) {
+        if self.ignores_case {
+            self.end_literal();
+        }
+        units.iter().for_each(|&unit| self.literal.push(unit));
+    }
+
+    fn push_in_either_case(&mut self, character: u8) {
+        if !self.ignores_case && character.is_ascii_alphabetic() {
+            self.end_literal();
+            self.ignores_case = true;
+        }
+        self.literal.push(character.into());
+    }
+
+    fn take_literal(&mut self) -> Node {
+        let units = std::mem::take(&mut self.literal);
+        if std::mem::take(&mut self.ignores_case) {
+            Node::either_case(units)
+        } else {
+            Node::new(Kind::Literal(units))
+        }
+    }
+
     fn end_literal(&mut self) {
         if !self.literal.is_empty() {
-            self.items.push(Node::new(Kind::Literal(std::mem::take(&mut self.literal))));
+            let node = self.take_literal();
+            self.items.push(node);
         }
     }
 
     pub fn finish(mut self) -> Node {
         if self.items.is_empty() && !self.literal.is_empty() {
-            return Node::new(Kind::Literal(self.literal));
+            return self.take_literal();
         }
         self.end_literal();
         Node::sequence(self.items)
@@ -76,8 +99,7 @@ impl Lowering<'_> {
 
     fn terms(&mut self, terms: &[Term]) -> Result<Node, SyntaxError> {
         let mut sequence = Sequence::default();
-        for (index, term) in terms.iter().enumerate() {
-            sequence.expected = terms.len() - index;
+        for term in terms {
             match term {
                 Term::Character(character) => self.push_character(&mut sequence, character.value),
                 _ if terms.len() == 1 => return self.term(term),
@@ -88,15 +110,20 @@ impl Lowering<'_> {
     }
 
     pub fn push_character(&self, sequence: &mut Sequence, code: u32) {
-        if let Some(cases) = self.folding().and_then(|folding| unicode::cases_of(code, folding)) {
-            return sequence.push(Node::new(Kind::Set(cases)));
+        if let Some(folding) = self.folding() {
+            if unicode::stays_in_ascii(code, folding) {
+                return sequence.push_in_either_case(code as u8);
+            }
+            let set = unicode::close_over_case(CharSet::single(code), folding);
+            if set != CharSet::single(code) {
+                return sequence.push(Node::new(Kind::Set(set)));
+            }
         }
         match char::from_u32(code) {
-            Some(_) if code <= 0xFFFF => sequence.literal.push(code as u16),
-            Some(character) => sequence.literal.extend(character.encode_utf16(&mut [0; 2]).iter().copied()),
+            Some(character) => sequence.push_units(character.encode_utf16(&mut [0; 2])),
             // As a code unit it would match half of a pair.
             None if self.flags.is_unicode() => sequence.push(Node::new(Kind::Set(CharSet::single(code)))),
-            None => sequence.literal.push(code as u16),
+            None => sequence.push_units(&[code as u16]),
         }
     }
 

@@ -55,18 +55,12 @@ pub fn equal_ignoring_case(a: u32, b: u32, folding: Folding) -> bool {
     a == b || equal_pairs(folding).binary_search(&(a, b)).is_ok()
 }
 
-/// The characters that are equal to `code`, unless there is no other.
+/// Whether `code` is in ASCII, as is everything that is equal to it.
 #[inline]
-pub fn cases_of(code: u32, folding: Folding) -> Option<CharSet> {
-    let Some(byte) = u8::try_from(code).ok().filter(u8::is_ascii) else {
-        return Some(close_over_case(CharSet::single(code), folding))
-            .filter(|set| *set != CharSet::single(code));
-    };
-    let capital = Some(byte.to_ascii_uppercase()).filter(u8::is_ascii_alphabetic)?;
-    if folding == Folding::Unicode && FOLDED_INTO_ASCII.iter().any(|folded| folded.1 == capital) {
-        return Some(close_over_case(CharSet::single(code), folding));
-    }
-    Some(CharSet::of_ordered(&[capital, byte.to_ascii_lowercase()].map(|it| (it.into(), it.into()))))
+pub fn stays_in_ascii(code: u32, folding: Folding) -> bool {
+    let has_wide_case =
+        || FOLDED_INTO_ASCII.iter().any(|folded| folded.1 == (code as u8).to_ascii_uppercase());
+    code < 0x80 && !(folding == Folding::Unicode && has_wide_case())
 }
 
 /// Adds every character that is equal to a member.
@@ -112,7 +106,7 @@ mod tests {
                 let others = equal_pairs(folding).iter().filter(|pair| pair.0 == code).map(|pair| pair.1);
                 let expected: CharSet = others.chain([code]).map(|member| member..=member).collect();
                 assert_eq!(close_over_case(CharSet::single(code), folding), expected);
-                assert_eq!(cases_of(code, folding).unwrap_or(CharSet::single(code)), expected);
+                assert_eq!(stays_in_ascii(code, folding), expected.ranges().iter().all(|it| it.1 < 0x80));
             }
         }
     }

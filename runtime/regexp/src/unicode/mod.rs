@@ -4,7 +4,7 @@ mod case;
 mod emoji;
 mod property;
 
-pub use case::{cases_of, close_over_case, equal_ignoring_case, simple_fold};
+pub use case::{close_over_case, equal_ignoring_case, simple_fold, stays_in_ascii};
 pub use emoji::property_of_strings;
 pub use property::{Property, property};
 

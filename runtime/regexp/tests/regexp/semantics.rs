@@ -60,6 +60,9 @@ fn references_and_lookarounds() {
 fn case_folding_differs_between_modes() {
     check(&[
         ("k", "i", "\u{212A}", "!"),
+        ("-ab-1é€c(?-i:d)e", "i", "-AB-1É€CDE -aB-1É€CdE", "-aB-1É€CdE"),
+        ("(?<=a-b)ask", "iu", "b-aask A-BAſK", "AſK"),
+        ("(?-i:a)b[@]`", "i", "Ab@` aB@@ aB@`", "aB@`"),
         ("k", "iu", "\u{212A}", "\u{212A}"),
         ("ſ", "i", "sS", "!"),
         ("ß", "i", "ẞ", "!"),
