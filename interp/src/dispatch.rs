@@ -3,7 +3,7 @@
 use gbc_bytecode::Comparison;
 use gbc_core::code::{Receivers, Seen};
 use gbc_core::frame::FrameHeader;
-use gbc_core::frame::operands::Op;
+use gbc_core::frame::operands::{Call, Op};
 use gbc_core::ops::{Binary, Unary};
 use gbc_core::*;
 
@@ -32,8 +32,35 @@ fn is_truthy(at: Cursor, value: Value) -> bool {
         at.pc.record(Seen::ODDBALL);
         return value == Value::TRUE;
     }
+    if value.is_object() {
+        at.pc.record(Seen::REFERENCE);
+        return true;
+    }
     at.pc.record(if value.as_int().is_some() { Seen::INT } else { Seen::REFERENCE });
     value.to_boolean()
+}
+
+/// `===`, where identity settles it.
+#[inline(always)]
+fn compare_identities(at: Cursor, left: Value, right: Value) -> Option<bool> {
+    let is_atom = |value: Value| value.as_string().is_some_and(JsString::is_interned);
+    let is_oddball = |value: Value| value.bits() <= Value::HOLE.bits();
+    let seen = match (is_atom(right), is_oddball(right)) {
+        (true, _) if is_atom(left) => Seen::STRING,
+        (_, true) if is_oddball(left) => Seen::ODDBALL,
+        (_, true) if left.is_object() => Seen::ODDBALL | Seen::REFERENCE,
+        _ if left.is_object() && right.is_object() => Seen::REFERENCE,
+        _ => return None,
+    };
+    at.pc.record(seen);
+    Some(left == right)
+}
+
+#[inline(always)]
+fn take_shortcut(vm: &Vm, at: Cursor, callee: Value, op: &Call) -> Option<Value> {
+    let (native, args) = (callee.as_object()?.as_native()?.native, at.items(&op.args));
+    let shortcut = native.shortcut.filter(|_| args.len() == native.length.into())?;
+    shortcut(vm, at.fetch(vm, op.this), at.fetch(vm, *args.first()?), at.fetch(vm, *args.last()?))
 }
 
 /// Runs until the frame at `at`, which was entered, returns or throws.
@@ -110,9 +137,8 @@ pub fn run(vm: &Vm, mut at: Cursor) -> Completion {
                             at.pc.record(Seen::INT);
                             holds($comparison, left, right)
                         }
-                        None if $comparison == Comparison::StrictEqual => {
-                            slow::strictly_equal(at, left, right)
-                        }
+                        None if $comparison == Comparison::StrictEqual => compare_identities(at, left, right)
+                            .unwrap_or_else(|| slow::strictly_equal(at, left, right)),
                         None => attempt!(slow::compare(vm, at, left, right, $comparison)),
                     }
             }};
@@ -334,7 +360,10 @@ pub fn run(vm: &Vm, mut at: Cursor) -> Completion {
                         )
                     }
                     None => {
-                        let value = attempt!(slow::call(vm, at, op));
+                        let value = match take_shortcut(vm, at, callee, op) {
+                            Some(value) => value,
+                            None => attempt!(slow::call(vm, at, op)),
+                        };
                         at.write(op.dst, value);
                         at.next_after(op, &op.args)
                     }

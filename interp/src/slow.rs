@@ -56,8 +56,29 @@ fn record_access(at: Cursor, object: Value, key: Value) -> Option<u32> {
     index.map(|index| index as u32)
 }
 
+/// Does `access` if the receiver is a typed array and the key an int32, and records that unless it declines.
+#[inline(always)]
+fn on_typed_array<T>(
+    at: Cursor,
+    object: Value,
+    key: Value,
+    access: impl FnOnce(Data<TypedArray>, u32) -> Option<T>,
+) -> Option<T> {
+    let index = u32::try_from(key.as_int()?).ok()?;
+    access(object.as_object()?.as_typed_array()?, index).inspect(|_| {
+        at.pc.record(Seen::INT);
+        at.pc.record_receivers(Receivers::of(object));
+    })
+}
+
 #[inline(never)]
 pub fn get_element(vm: &Vm, at: Cursor, object: Value, key: Value) -> Completion {
+    on_typed_array(at, object, key, |array, index| array.get_integer(vm, index))
+        .map_or_else(|| get_any_element(vm, at, object, key), Ok)
+}
+
+#[inline(never)]
+fn get_any_element(vm: &Vm, at: Cursor, object: Value, key: Value) -> Completion {
     let Some(index) = record_access(at, object, key) else { return object.get_element(vm, key) };
     let result = object.get_index(vm, index)?;
     if result.is_undefined() || object.as_array().is_some_and(|array| array.get(index).is_none()) {
@@ -68,6 +89,12 @@ pub fn get_element(vm: &Vm, at: Cursor, object: Value, key: Value) -> Completion
 
 #[inline(never)]
 pub fn set_element(vm: &Vm, at: Cursor, object: Value, key: Value, value: Value) -> Completion<()> {
+    on_typed_array(at, object, key, |array, index| array.set_integer(index, value.as_int()?))
+        .map_or_else(|| set_any_element(vm, at, object, key, value), Ok)
+}
+
+#[inline(never)]
+fn set_any_element(vm: &Vm, at: Cursor, object: Value, key: Value, value: Value) -> Completion<()> {
     let strict = at.code().is_strict();
     let Some(index) = record_access(at, object, key) else {
         return object.set_element(vm, key, value, strict);

@@ -34,6 +34,8 @@ pub(super) enum Inline {
     HasOwn,
     Walk(WalkKind),
     View(Accessor),
+    /// A call of the function's shortcut, which only reads, for a result of this type.
+    Lookup(Type),
     Pow,
 }
 
@@ -50,6 +52,8 @@ pub(super) fn of(function: Object) -> Option<Inline> {
         (Intrinsic::Math, "min") => Inline::Extreme(IntOp::Min, FloatOp::Min),
         (Intrinsic::Math, "max") => Inline::Extreme(IntOp::Max, FloatOp::Max),
         (Intrinsic::DataViewPrototype, name) => Inline::View(Accessor::named(name)?),
+        (Intrinsic::MapPrototype, "get") => Inline::Lookup(Type::ANY),
+        (Intrinsic::MapPrototype | Intrinsic::SetPrototype, "has") => Inline::Lookup(Type::BOOLEAN),
         (Intrinsic::Math, "pow") => Inline::Pow,
         (Intrinsic::Math, "imul") => Inline::Imul,
         (Intrinsic::Math, "clz32") => Inline::Clz32,
@@ -123,6 +127,7 @@ impl Builder<'_> {
             }
             (Inline::Extreme(_, operator), &[left, right]) => self.float_op(operator, &[left, right]),
             (Inline::View(accessor), _) => self.access_view(accessor, this, args)?,
+            (Inline::Lookup(ty), &[key]) if is_optimistic => self.call_shortcut(function, this, key, ty),
             (Inline::Pow, &[base, exponent]) => self.on_numbers(Binary::Pow, base, exponent),
             (Inline::Imul, &[left, right]) => {
                 let (left, right) = (self.truncate(left), self.truncate(right));
@@ -175,6 +180,20 @@ impl Builder<'_> {
             }
             _ => return None,
         })
+    }
+
+    fn call_shortcut(&mut self, function: Object, this: Node, argument: Node, ty: Type) -> Node {
+        let function = self.constant(function);
+        let native = self.load(Region::Immutable, Width::Raw, function, layout::FUNCTION_NATIVE);
+        let shortcut = self.load(Region::Immutable, Width::Raw, native, layout::NATIVE_SHORTCUT);
+        let operands = [this, argument, self.undefined()];
+        let (result, null) = (
+            self.call_node(shortcut, CallKind::PURE, &operands, None, ty | Type::INTERNAL),
+            self.null_pointer(),
+        );
+        let has_declined = self.identical(result, null);
+        self.guard_that(has_declined, false);
+        result
     }
 
     /// `ceil(x)`, less one if that is more than half away.

@@ -199,6 +199,10 @@ pub mod members {
         native(Native::new(name, length, call))
     }
 
+    pub const fn quick_method(name: &'static str, length: u8, call: NativeFn, shortcut: Shortcut) -> Member {
+        native(Native::new(name, length, call).with_shortcut(shortcut))
+    }
+
     pub const fn native(native: Native) -> Member {
         member(native.name, MemberContent::Method(native))
     }

@@ -10,6 +10,10 @@ pub type NativeFn = fn(&Vm, this: Value, Args) -> Completion;
 /// Advances a built-in iterator, and gives its value unless it is done.
 pub type StepFn = fn(&Vm, this: Value) -> Completion<Option<Value>>;
 
+/// The usual case of a function, given `this` and as many arguments as its length, which is one or two. It runs no
+/// script, throws nothing, suits any realm, and changes nothing before it declines.
+pub type Shortcut = extern "C" fn(&Vm, this: Value, Value, Value) -> Option<Value>;
+
 /// The static description of a function written in Rust.
 #[derive(Clone, Copy)]
 pub struct Native {
@@ -21,17 +25,23 @@ pub struct Native {
     pub is_constructor: bool,
     /// Does what calling it with no arguments and unpacking the iterator result would do.
     pub step: Option<StepFn>,
+    pub shortcut: Option<Shortcut>,
 }
 untraced!(&'static Native);
 
 impl Native {
     pub const fn new(name: &'static str, length: u8, call: NativeFn) -> Self {
-        Self { name, prefix: "", length, call, is_constructor: false, step: None }
+        Self { name, prefix: "", length, call, is_constructor: false, step: None, shortcut: None }
     }
 
     /// It is called for `new` too, with [`Args::new_target`] set, and must then give an object.
     pub const fn constructor(self) -> Self {
         Self { is_constructor: true, ..self }
+    }
+
+    pub const fn with_shortcut(self, shortcut: Shortcut) -> Self {
+        assert!(matches!(self.length, 1 | 2));
+        Self { shortcut: Some(shortcut), ..self }
     }
 
     pub const fn stepping(self, step: StepFn) -> Self {

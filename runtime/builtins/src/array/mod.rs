@@ -48,7 +48,7 @@ pub static ARRAY_PROTOTYPE: Blueprint = Blueprint::custom(
         method("findLastIndex", 1, callbacks::find_last_index),
         method("lastIndexOf", 1, search::last_index_of),
         method("pop", 0, mutate::pop),
-        method("push", 1, mutate::push),
+        quick_method("push", 1, mutate::push, mutate::push_within_capacity),
         method("reverse", 0, mutate::reverse),
         method("shift", 0, mutate::shift),
         method("unshift", 1, mutate::unshift),

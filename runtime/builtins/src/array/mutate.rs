@@ -19,6 +19,12 @@ pub fn push(vm: &Vm, this: Value, args: Args) -> Completion {
     push_slowly(vm, this, args.all())
 }
 
+pub extern "C" fn push_within_capacity(vm: &Vm, this: Value, value: Value, _: Value) -> Option<Value> {
+    let array = this.as_plain_array(vm).filter(|array| array.len() < array.capacity())?;
+    array.push(value);
+    Some(array.len().into())
+}
+
 #[inline(never)]
 fn push_slowly(vm: &Vm, this: Value, items: &[Value]) -> Completion {
     let array = ArrayLike::of(vm, this)?;

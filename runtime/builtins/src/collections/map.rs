@@ -5,7 +5,8 @@ use gbc_core::*;
 
 use super::table::canonical;
 use super::{
-    Keyed, Table, adder, clear, delete, for_each, for_each_entry, group_by, has, new_iterator, size, step,
+    Keyed, Table, adder, clear, contains, delete, for_each, for_each_entry, group_by, has, new_iterator,
+    size, step,
 };
 use crate::array::iterator::IterationKind;
 use crate::support::{is_original, prototype_for_new};
@@ -40,9 +41,9 @@ pub static MAP: Blueprint = Blueprint::constructor(
 
 pub static MAP_PROTOTYPE: Blueprint = Blueprint::object(&[&[
     object("constructor", &MAP),
-    method("get", 1, get),
+    quick_method("get", 1, get, look_up),
     method("set", 2, set),
-    method("has", 1, has::<Map>),
+    quick_method("has", 1, has::<Map>, contains::<Map>),
     method("delete", 1, delete::<Map>),
     method("clear", 0, clear::<Map>),
     object("entries", &ENTRIES),
@@ -99,7 +100,11 @@ fn group_by_value(vm: &Vm, _: Value, args: Args) -> Completion {
 
 /// <https://tc39.es/ecma262/#sec-map.prototype.get>
 fn get(vm: &Vm, this: Value, args: Args) -> Completion {
-    Ok(Map::from_this(vm, this)?.table.get(vm, args.get(0)).unwrap_or_default())
+    Ok(look_up(vm, Map::from_this(vm, this)?.into(), args.get(0), Value::UNDEFINED).unwrap_or_default())
+}
+
+extern "C" fn look_up(vm: &Vm, this: Value, key: Value, _: Value) -> Option<Value> {
+    Some(this.data::<Map>()?.table.get(vm, key).unwrap_or_default())
 }
 
 /// <https://tc39.es/ecma262/#sec-map.prototype.set>

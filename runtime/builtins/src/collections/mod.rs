@@ -101,6 +101,10 @@ fn has<T: Keyed>(vm: &Vm, this: Value, args: Args) -> Completion {
     Ok(T::from_this(vm, this)?.table().has(vm, args.get(0)).into())
 }
 
+extern "C" fn contains<T: Keyed>(vm: &Vm, this: Value, key: Value, _: Value) -> Option<Value> {
+    Some(this.data::<T>()?.table().has(vm, key).into())
+}
+
 /// <https://tc39.es/ecma262/#sec-get-map.prototype.size>, <https://tc39.es/ecma262/#sec-get-set.prototype.size>
 fn size<T: Keyed>(vm: &Vm, this: Value, _: Args) -> Completion {
     Ok(T::from_this(vm, this)?.table().size().into())

@@ -3,7 +3,9 @@
 use gbc_core::members::*;
 use gbc_core::*;
 
-use super::{Keyed, Table, adder, clear, delete, for_each, has, new_iterator, set_algebra, size, step};
+use super::{
+    Keyed, Table, adder, clear, contains, delete, for_each, has, new_iterator, set_algebra, size, step,
+};
 use crate::array::iterator::IterationKind;
 use crate::support::{is_original, prototype_for_new};
 
@@ -34,7 +36,7 @@ pub static SET: Blueprint =
 pub static SET_PROTOTYPE: Blueprint = Blueprint::object(&[
     &[
         object("constructor", &SET),
-        method("has", 1, has::<Set>),
+        quick_method("has", 1, has::<Set>, contains::<Set>),
         method("add", 1, add),
         method("delete", 1, delete::<Set>),
         method("clear", 0, clear::<Set>),

@@ -24,6 +24,16 @@ macro_rules! rounding {
     };
 }
 
+/// The [`Shortcut`] of a method of two int32s.
+macro_rules! on_ints {
+    ($function:expr) => {{
+        extern "C" fn shortcut(_: &Vm, _: Value, left: Value, right: Value) -> Option<Value> {
+            Some(Value::int($function(left.as_int()?, right.as_int()?)))
+        }
+        shortcut
+    }};
+}
+
 /// <https://tc39.es/ecma262/#sec-math-object>
 pub static MATH: Blueprint = Blueprint::object(&[&[
     unary!("abs", f64::abs),
@@ -45,15 +55,13 @@ pub static MATH: Blueprint = Blueprint::object(&[&[
     unary!("fround", |number| f64::from(number as f32)),
     method("f16round", 1, f16round),
     method("hypot", 2, hypot),
-    method("imul", 2, |vm, _, args| {
-        Ok(args.get(0).to_int32(vm)?.wrapping_mul(args.get(1).to_int32(vm)?).into())
-    }),
+    quick_method("imul", 2, imul, on_ints!(i32::wrapping_mul)),
     unary!("log", f64::ln),
     unary!("log1p", f64::ln_1p),
     unary!("log2", f64::log2),
     unary!("log10", f64::log10),
-    method("max", 2, max),
-    method("min", 2, min),
+    quick_method("max", 2, max, on_ints!(i32::max)),
+    quick_method("min", 2, min, on_ints!(i32::min)),
     method("pow", 2, |vm, _, args| binary(vm, args, ops::pow)),
     method("random", 0, |_, _, _| Ok(Value::double(fastrand::f64()))),
     rounding!("round", round),
@@ -119,9 +127,6 @@ fn hypot(vm: &Vm, _: Value, args: Args) -> Completion {
 /// The argument that `is_better` than all others, or NaN if any is that.
 #[inline(always)]
 fn extreme(vm: &Vm, args: Args, worst: f64, is_better: fn(std::cmp::Ordering) -> bool) -> Completion {
-    if let (2, Some(left), Some(right)) = (args.len(), args.get(0).as_int(), args.get(1).as_int()) {
-        return Ok(Value::int(if is_better(left.cmp(&right)) { left } else { right }));
-    }
     let mut best = worst;
     for value in args.all() {
         let number = value.to_number(vm)?;
@@ -130,6 +135,11 @@ fn extreme(vm: &Vm, args: Args, worst: f64, is_better: fn(std::cmp::Ordering) ->
         }
     }
     Ok(Value::number(best))
+}
+
+/// <https://tc39.es/ecma262/#sec-math.imul>
+fn imul(vm: &Vm, _: Value, args: Args) -> Completion {
+    Ok(args.get(0).to_int32(vm)?.wrapping_mul(args.get(1).to_int32(vm)?).into())
 }
 
 /// <https://tc39.es/ecma262/#sec-math.max>

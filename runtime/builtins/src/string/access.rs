@@ -7,8 +7,8 @@ use super::{clamped_position, this_string};
 
 pub(super) const METHODS: &[Member] = &[
     method("at", 1, at),
-    method("charAt", 1, char_at),
-    method("charCodeAt", 1, char_code_at),
+    quick_method("charAt", 1, char_at, char_within),
+    quick_method("charCodeAt", 1, char_code_at, code_within),
     method("codePointAt", 1, code_point_at),
     method("slice", 2, slice),
     method("substr", 2, substr),
@@ -27,6 +27,19 @@ fn at(vm: &Vm, this: Value, args: Args) -> Completion {
     let relative = to_position(vm, args.get(0))?;
     let index = if relative < 0 { relative + string.len() as isize } else { relative };
     Ok(string.chars().get(index as usize).map_or(Value::UNDEFINED, |unit| vm.unit_string(unit).into()))
+}
+
+#[inline(always)]
+fn unit_within(this: Value, index: Value) -> Option<u16> {
+    this.as_string().filter(|string| !string.is_rope())?.chars().get(index.as_int()? as usize)
+}
+
+extern "C" fn char_within(vm: &Vm, this: Value, index: Value, _: Value) -> Option<Value> {
+    unit_within(this, index).map(|unit| vm.unit_string(unit).into())
+}
+
+extern "C" fn code_within(_: &Vm, this: Value, index: Value, _: Value) -> Option<Value> {
+    unit_within(this, index).map(|unit| Value::int(unit.into()))
 }
 
 /// <https://tc39.es/ecma262/#sec-string.prototype.charat>

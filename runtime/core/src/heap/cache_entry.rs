@@ -112,6 +112,15 @@ impl CacheEntry {
         unsafe { std::mem::transmute::<u8, Action>(self.code as u8) }
     }
 
+    /// A test that the compiler cannot merge with others into a jump table, which would predict badly.
+    #[inline(always)]
+    fn is(self, action: Action) -> bool {
+        let mut code = self.code as usize;
+        // SAFETY: the assembly is empty.
+        unsafe { std::arch::asm!("/* {0} */", inout(reg) code, options(nomem, nostack, preserves_flags)) };
+        code as u8 == action as u8
+    }
+
     #[inline(always)]
     pub fn offset(self) -> u32 {
         self.code >> 8
@@ -145,15 +154,16 @@ impl CacheEntry {
         // later action has a watch and a target, and the watch fires before the target's slot moves.
         unsafe {
             let object = |value: Value| Object(Gc::from_address(value.bits() as usize));
-            let action = self.action();
-            if action == Action::Inline {
+            if self.is(Action::Inline) {
                 return Some(object(receiver).read(Location::Inline(self.offset())));
             }
-            if action == Action::Constant {
+            if self.is(Action::Constant) {
                 return self.watch.get_unchecked(vm).intact.get().then(|| self.target.get_unchecked(vm));
             }
-            match action {
-                Action::Outline => Some(object(receiver).read(Location::Outline(self.offset()))),
+            if self.is(Action::Outline) {
+                return Some(object(receiver).read(Location::Outline(self.offset())));
+            }
+            match self.action() {
                 Action::ArrayLength => Some(receiver.as_array().unwrap_unchecked().len().into()),
                 Action::StringLength => {
                     Some(Value::int(receiver.as_string().unwrap_unchecked().len() as i32))
@@ -193,23 +203,36 @@ impl CacheEntry {
         let Some(cell) = receiver.as_cell().filter(|cell| cell.word.get() == self.shape) else {
             return false;
         };
-        // SAFETY: set entries are made only for objects, here of this shape. An add has a watch, and for a
-        // target the child shape whose last slot is at this offset.
+        // SAFETY: set entries are made only for objects, here of this shape.
         unsafe {
             let object = Object(cell.cast());
-            let add = |location| {
-                let intact = self.watch.get_unchecked(vm).intact.get();
-                intact.then(|| object.append_at(location, vm.cell(self.target.number()), value)).is_some()
-            };
-            match self.action() {
-                Action::Inline => object.write(Location::Inline(self.offset()), value),
-                Action::AddInline => return add(Location::Inline(self.offset())),
-                Action::Outline => object.write(Location::Outline(self.offset()), value),
-                Action::AddOutline => return add(Location::Outline(self.offset())),
-                _ => return false,
+
+            if self.is(Action::Inline) {
+                object.write(Location::Inline(self.offset()), value);
+            } else if self.is(Action::AddInline) {
+                return self.add(vm, object, Location::Inline(self.offset()), value);
+            } else if self.is(Action::Outline) {
+                object.write(Location::Outline(self.offset()), value);
+            } else {
+                return self.is(Action::AddOutline)
+                    && self.add(vm, object, Location::Outline(self.offset()), value);
             }
         }
         true
+    }
+
+    /// # Safety
+    /// The entry must add a slot at `location` to objects of this one's shape.
+    #[inline(always)]
+    unsafe fn add(self, vm: &Vm, object: Object, location: Location, value: Value) -> bool {
+        // SAFETY: an add has a watch, and for a target the child shape whose last slot is at its offset.
+        unsafe {
+            let intact = self.watch.get_unchecked(vm).intact.get();
+            if intact {
+                object.append_at(location, vm.cell(self.target.number()), value);
+            }
+            intact
+        }
     }
 
     /// The getter or setter to call for `receiver`, if the entry applies and names one.

@@ -15,7 +15,7 @@ use crate::cache::CacheEntry;
 use crate::code::CodeData;
 use crate::frame::Stack;
 use crate::ops::Enumerator;
-use crate::{KeyWatchData, ShapeData, Vm};
+use crate::{KeyWatchData, Native, NativeFunction, ShapeData, Vm};
 
 macro_rules! offsets {
     ($($name:ident = $value:expr;)*) => { $(pub const $name: i32 = ($value) as i32;)* };
@@ -59,6 +59,8 @@ offsets! {
     BIGINT_LENGTH = offset_of!(super::primitive::BigIntCell, length);
 
     CODE_ENTRY = Managed::<CodeData>::VALUE_OFFSET + offset_of!(CodeData, entry);
+    FUNCTION_NATIVE = offset_of!(DataCell<NativeFunction>, data) + offset_of!(NativeFunction, native);
+    NATIVE_SHORTCUT = offset_of!(Native, shortcut);
     SHAPE_PROTOTYPE = Managed::<ShapeData>::VALUE_OFFSET + offset_of!(ShapeData, prototype);
     WATCH_INTACT = Managed::<KeyWatchData>::VALUE_OFFSET + offset_of!(KeyWatchData, intact);
 

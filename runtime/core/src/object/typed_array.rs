@@ -183,6 +183,35 @@ impl Data<TypedArray> {
             .zip((index < self.length()?).then(|| self.byte_offset + index * self.kind().element_size()))
     }
 
+    /// An element of an array of small integers, if it can be reached directly.
+    #[inline(always)]
+    pub fn get_integer(self, vm: &Vm, index: u32) -> Option<Value> {
+        macro_rules! read {
+            ($($kind:ident: $bits:ty),*) => {
+                match self.kind() {
+                    $(Kind::$kind => Kind::$kind.decode_element(vm, <$bits>::from_le_bytes(self.direct_element(index)?.get()).into()),)*
+                    _ => return None,
+                }
+            };
+        }
+        Some(
+            read!(Int8Array: u8, Uint8Array: u8, Int16Array: u16, Uint16Array: u16, Int32Array: u32, Uint32Array: u32),
+        )
+    }
+
+    #[inline(always)]
+    pub fn set_integer(self, index: u32, int: i32) -> Option<()> {
+        match self.kind() {
+            Kind::Int8Array | Kind::Uint8Array => self.direct_element(index)?.set([int as u8]),
+            Kind::Int16Array | Kind::Uint16Array => {
+                self.direct_element(index)?.set((int as u16).to_le_bytes())
+            }
+            Kind::Int32Array | Kind::Uint32Array => self.direct_element(index)?.set(int.to_le_bytes()),
+            _ => return None,
+        }
+        Some(())
+    }
+
     /// `TypedArrayGetElement`, or `None` for an invalid index.
     #[inline(always)]
     pub fn get_element(self, vm: &Vm, index: usize) -> Option<Value> {

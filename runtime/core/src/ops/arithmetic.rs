@@ -89,15 +89,20 @@ impl Binary {
 
     /// `ApplyStringOrNumericBinaryOperator`
     #[inline(never)]
-    pub fn apply(self, vm: &Vm, mut left: Value, mut right: Value) -> Completion {
-        if let Some(result) =
-            left.as_int().zip(right.as_int()).and_then(|(left, right)| self.on_ints(left, right))
-        {
-            return Ok(Value::int(result));
+    pub fn apply(self, vm: &Vm, left: Value, right: Value) -> Completion {
+        if let Some(numbers) = left.as_number().zip(right.as_number()) {
+            let int = left.as_int().zip(right.as_int()).and_then(|(left, right)| self.on_ints(left, right));
+            return Ok(int.map_or_else(|| self.on_numbers(numbers.0, numbers.1), Value::int));
         }
-        if let Some((left, right)) = left.as_bigint().zip(right.as_bigint()) {
-            return left.binary(vm, self, right).map(Value::from);
+        match (left.as_string().zip(right.as_string()), left.as_bigint().zip(right.as_bigint())) {
+            (Some((left, right)), _) if self == Self::Add => left.concat(vm, right).map(Value::from),
+            (_, Some((left, right))) => left.binary(vm, self, right).map(Value::from),
+            _ => self.convert_and_apply(vm, left, right),
         }
+    }
+
+    #[inline(never)]
+    fn convert_and_apply(self, vm: &Vm, mut left: Value, mut right: Value) -> Completion {
         if self == Self::Add {
             (left, right) = (left.to_primitive(vm, Hint::Default)?, right.to_primitive(vm, Hint::Default)?);
             if left.is_string() || right.is_string() {
