@@ -111,7 +111,7 @@ fn the_memory_limit_counts_every_kind() {
         "const keys = Array.from({ length: 999 }, () => [{}, 1]); for (const all = [];;) all.push(new WeakMap(keys))",
         "for (const registry = new FinalizationRegistry(Object);;) registry.register(registry, 1)",
         "for (;;) queueMicrotask(Object)",
-        "const text = `return '${'a'.repeat(5e4)}'`; for (const all = [];;) all.push(Function('if (0) ' + text))",
+        "const text = `return '${'a'.repeat(5e4)}'`; for (const all = [];;) all.push(Function(text + -all.length))",
         "eval('0;'.repeat(1e6))",
     ];
     for engine in engines(|builder| builder.max_memory(4 << 20)) {
@@ -127,8 +127,8 @@ fn what_is_dropped_is_collected() {
         (2_000, "({ [long + i]: 1 })"),
         (2_000, "Object.create({ [long + i]: 1 })[long + i]"),
         (2_000, "Symbol.for(long + i)"),
-        (1_000, "Function(`return '${long + i}'`)()"),
-        (1_000, "{ const f = Function(`return ${i}`); f(); f(); f(); f() }"),
+        (1_000, "eval(`() => '${long + i}'`)()"),
+        (1_000, "{ const f = eval(`() => ${i}`); f(); f(); f(); f() }"),
         (100, "new Uint8Array(1e5)"),
     ];
     for engine in engines(|builder| builder.max_memory(2 << 20)) {
@@ -147,7 +147,7 @@ fn depth_ends_in_a_range_error() {
     let cases = [
         (String::new(), &["(function f() { f() })()", "JSON.parse('['.repeat(1e6))"][..]),
         (nested("[]", "[deep]"), &["JSON.stringify(deep)", "deep.join()", "deep.flat(Infinity)"]),
-        (nested("Object", "new Proxy(deep, Math)"), &["deep.x", "deep()", "Object.keys(deep)"]),
+        (nested("Object", "new Proxy(deep, Math)"), &["deep()", "new deep", "Object.keys(deep)"]),
     ];
     for engine in engines(|builder| builder) {
         assert_eq!(eval::<u32>(&engine, "(function f(n) { return n && f(n - 1) + 1 })(9000)"), 9000);

@@ -6,8 +6,10 @@ use std::path::Path;
 use std::rc::Rc;
 use std::time::Duration;
 
-use gbc_bytecode::{VerifiedModule, disassemble};
+use gbc_bytecode::{VerifiedModule, disassemble, seal};
 use gbc_jit::{CompileOptions, Engine, Error, Module, Tier};
+
+use crate::bytecode::HEADER;
 
 const ADDRESS: &str = "app:fuzz.js";
 /// How a program says that one of its own checks has failed.
@@ -83,6 +85,14 @@ impl Mode {
 }
 
 impl Case {
+    /// An artifact with its checksum repaired.
+    pub fn resealed(mut bytes: Vec<u8>) -> Self {
+        if bytes.len() >= HEADER {
+            seal(&mut bytes);
+        }
+        Self::Artifact(bytes)
+    }
+
     /// The extension of a file gives its kind.
     pub fn read(path: &Path) -> std::io::Result<Self> {
         Ok(match path.extension().and_then(|extension| extension.to_str()) {

@@ -26,6 +26,14 @@ pub enum Fuzzer {
     Date,
 }
 
+impl std::str::FromStr for Fuzzer {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        clap::ValueEnum::from_str(name, false)
+    }
+}
+
 impl Fuzzer {
     pub fn generate(self, dice: &mut Dice) -> Case {
         match self {

@@ -8,7 +8,7 @@ use self::operands::Maker;
 use crate::Dice;
 
 /// The length of the header, whose damage the codec's own tests cover.
-const HEADER: usize = 22;
+pub const HEADER: usize = 22;
 /// The functions of the host program that its driver heats up.
 const TARGETS: [&str; 7] = ["f0", "f0", "f0", "f0", "f1", "gen", "task"];
 const UNUSUAL_CONSTANTS: [Constant; 5] =
