@@ -53,6 +53,7 @@ impl Target {
             ("opt_level", "none"),
             ("enable_verifier", verify),
             ("preserve_frame_pointers", "true"),
+            ("enable_pinned_reg", "true"),
             ("unwind_info", "false"),
         ] {
             flags.set(name, value).map_err(text)?;

@@ -152,13 +152,19 @@ impl Lowering<'_> {
     }
 
     pub(super) fn prologue(&mut self) {
+        if let Some(slot) = self.frame.saved_pin {
+            let (callers, place) =
+                (self.at.ins().get_pinned_reg(I64), self.at.ins().stack_addr(I64, slot, 0));
+            self.at.ins().store(TRUSTED, callers, place, 0);
+            self.at.ins().set_pinned_reg(self.parameters[Parameter::Vm as usize]);
+        }
         if self.frame.runs_script {
             let (failed, next) = (self.new_block(), self.new_block());
             self.poll(None, failed);
             self.at.ins().jump(next, &[]);
             self.cold(failed, |this| {
                 let thrown = this.word(0);
-                this.at.ins().return_(&[thrown]);
+                this.leave(thrown);
             });
             self.switch_to(next);
         }
@@ -166,6 +172,15 @@ impl Lowering<'_> {
             self.link_record();
         }
         self.store_parameter_homes();
+    }
+
+    pub(super) fn leave(&mut self, result: clif::Value) {
+        if let Some(slot) = self.frame.saved_pin {
+            let place = self.at.ins().stack_addr(I64, slot, 0);
+            let callers = self.at.ins().load(I64, TRUSTED, place, 0);
+            self.at.ins().set_pinned_reg(callers);
+        }
+        self.at.ins().return_(&[result]);
     }
 
     pub(super) fn epilogue(&mut self) {

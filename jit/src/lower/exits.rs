@@ -41,6 +41,9 @@ pub(super) struct FramePlan {
     /// Whether the frame must be in the chain, for stack traces or to keep the code alive.
     pub is_linked: bool,
     pub runs_script: bool,
+    /// Code that makes calls keeps the VM in the pinned register, and the caller's value of that here. As an
+    /// ordinary value it would be spilled, and splitting its range would be much of the allocator's work.
+    pub saved_pin: Option<clif::StackSlot>,
     record: clif::StackSlot,
     list: clif::StackSlot,
     homes: Vec<Option<u32>>,
@@ -85,11 +88,15 @@ impl FramePlan {
         let longest_list = calls().filter_map(|kind| kind.list).map(|list| list.1).max().unwrap_or(0);
         let mut slot =
             |size| function.create_sized_stack_slot(StackSlotData::new(StackSlotKind::ExplicitSlot, size, 3));
+        let makes_calls =
+            calls().any(|kind| !kind.preserves) || nodes().any(|inst| inst.op == Op::StrictEqual);
+        let saved_pin = makes_calls.then(|| slot(8));
         let (record, list, shared) = (slot(0), slot(longest_list * 8), function.dfg.make_block());
         function.dfg.append_block_param(shared, I64);
         Self {
             is_linked: nodes().any(|inst| inst.op.may_collect() || inst.op == Op::StrictEqual),
             runs_script: calls().any(|kind| kind.check == Check::Validity),
+            saved_pin,
             record,
             list,
             homes,
@@ -212,7 +219,7 @@ impl Lowering<'_> {
             }
             let operands = [this.record_address(), this.at.func.dfg.block_params(shared)[0]];
             let result = this.call_service(Shared::Exit, &operands);
-            this.at.ins().return_(&[result]);
+            this.leave(result);
         });
         self.at.func.sized_stack_slots[self.frame.record].size =
             size_of::<CompiledFrame>() as u32 + self.frame.most_slots * 8;

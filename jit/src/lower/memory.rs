@@ -25,7 +25,8 @@ impl Lowering<'_> {
     }
 
     pub(super) fn cell_with_id(&mut self, id: clif::Value) -> clif::Value {
-        self.scaled(self.vm(), id, 8)
+        let vm = self.vm();
+        self.scaled(vm, id, 8)
     }
 
     fn address(&mut self, access: Access, operands: &[Node]) -> (clif::Value, i32) {

@@ -81,8 +81,11 @@ fn machine_type(rep: Rep) -> clif::Type {
 }
 
 impl Lowering<'_> {
-    fn vm(&self) -> clif::Value {
-        self.parameters[Parameter::Vm as usize]
+    fn vm(&mut self) -> clif::Value {
+        match self.frame.saved_pin {
+            Some(_) => self.at.ins().get_pinned_reg(I64),
+            None => self.parameters[Parameter::Vm as usize],
+        }
     }
 
     fn block(&self, block: Block) -> clif::Block {
@@ -170,6 +173,7 @@ impl Lowering<'_> {
                 self.load_from_vm(machine_type(rep), self.table_word(LinkTable::FIRST_LINK + index))
             }
             Op::Shared(word) => self.load_from_vm(I64, word.offset()),
+            Op::Parameter(Parameter::Vm) => self.vm(),
             Op::Parameter(parameter) => self.parameters[parameter as usize],
             _ if op.is_condition() => self.evaluate(node),
             _ => self.values[node.index()].expect("a definition comes before its uses"),
@@ -239,7 +243,7 @@ impl Lowering<'_> {
             End::Return(value) => {
                 let value = self.tagged(*value);
                 self.epilogue();
-                self.at.ins().return_(&[value]);
+                self.leave(value);
             }
             End::Exit(state) => {
                 let exit = self.exit_block(*state);
