@@ -3,7 +3,8 @@
 use std::env;
 use std::path::Path;
 
-/// The functions that short runs use, as `benches/hot_functions.py` found them. A name that is gone does no harm.
+/// Groups of functions that are used together, as `benches/hot_functions.py` found them. A name that is gone does
+/// no harm.
 const HOT_FUNCTIONS: &str = include_str!("benches/hot-functions.txt");
 
 fn variable(name: &str) -> String {
@@ -30,10 +31,11 @@ fn main() {
 
     // Spread among the rest, these functions would bring in five times as many pages.
     if variable("PROFILE") == "release" {
-        let sections: String =
-            HOT_FUNCTIONS.lines().map(|name| format!(".text.{name}*\n.text.unlikely.{name}*\n")).collect();
+        let patterns = |name: &str| format!(".text.{name}*\n.text.unlikely.{name}*\n");
+        let group = |names: &str| format!("*({})\n", names.lines().map(patterns).collect::<String>());
+        let groups: String = HOT_FUNCTIONS.split("\n\n").map(group).collect();
         let script = Path::new(&variable("OUT_DIR")).join("order.ld");
-        let text = format!("SECTIONS {{ .text.hot : {{ *({sections}) }} }} INSERT BEFORE .text;");
+        let text = format!("SECTIONS {{ .text.hot : {{ {groups} }} }} INSERT BEFORE .text;");
         std::fs::write(&script, text).expect("the build folder is writable");
         link_with(&format!("-T{}", script.display()));
     }

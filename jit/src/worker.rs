@@ -3,12 +3,16 @@
 use std::collections::VecDeque;
 use std::io;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use cranelift_codegen::Context;
 use gbc_core::{Interrupt, InterruptHandle};
 
 use crate::backend::{self, Loaded};
 use crate::ir::Graph;
+
+/// With nothing to do for this long, the thread gives back its megabytes of working memory.
+const LINGER: Duration = Duration::from_millis(250);
 
 /// Identifies a job: the serial number of its code.
 pub type Ticket = u32;
@@ -49,9 +53,16 @@ impl Shared {
     }
 
     /// An errand, or else the job that saves the most for what it costs. `None` once the VM is gone.
-    fn next_work(&self) -> Option<Work> {
+    fn next_work(&self, before_sleeping: impl FnOnce()) -> Option<Work> {
         let is_idle =
             |queue: &mut Queue| queue.errands.is_empty() && queue.jobs.is_empty() && !queue.is_closed;
+        if self
+            .changed
+            .wait_timeout_while(self.lock(), LINGER, is_idle)
+            .is_ok_and(|(_, wait)| wait.timed_out())
+        {
+            before_sleeping();
+        }
         let mut queue = self.changed.wait_while(self.lock(), is_idle).unwrap_or_else(PoisonError::into_inner);
         if queue.is_closed {
             return None;
@@ -73,7 +84,11 @@ impl Worker {
         std::thread::Builder::new().name("gbc-jit compiler".into()).stack_size(16 << 20).spawn(
             move || {
                 let mut context = Context::new();
-                while let Some(work) = own.next_work() {
+                let tidy = |context: &mut Context| {
+                    *context = Context::new();
+                    gbc_core::trim_allocator();
+                };
+                while let Some(work) = own.next_work(|| tidy(&mut context)) {
                     match work {
                         Work::Errand(errand) => errand(&mut context),
                         Work::Job(job) => {

@@ -146,6 +146,7 @@ impl Thread {
     async fn run_engine(&self, has_started: &mut bool) -> Result<()> {
         let service = Rc::new((self.application.load)()?);
         self.site.set_handler(Some(service.start().await?));
+        gbc_core::trim_allocator();
         *self.brake.handle() = Some(service.engine.interrupt_handle());
         self.service.replace(Some(service.clone()));
         if !std::mem::replace(has_started, true) {

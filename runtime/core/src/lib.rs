@@ -34,7 +34,7 @@ pub use frame::{CallSite, StackTrace};
 pub use function::*;
 pub use gbc_heap::{
     Collection, Field, Gc, GcRefCell, Header, HeapOptions, Managed, Reference, Trace, Tracer, Weak, traced,
-    untraced,
+    trim_allocator, untraced,
 };
 pub use heap::*;
 pub use hooks::*;

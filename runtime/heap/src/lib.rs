@@ -19,5 +19,5 @@ pub use allocate::{Allocator, Heap, HeapOptions, size_class};
 pub use cell::{Age, CellId, CellType, Gc, Header, KIND_LEAF, KIND_MANAGED, Managed, Slice};
 pub use collect::{Collection, Model};
 pub use field::{Field, GcRefCell, Reference};
-pub use region::{AREA_CACHES, AREA_CELLS, AREA_LINKS, AREA_REGISTERS, Region};
+pub use region::{AREA_CACHES, AREA_CELLS, AREA_LINKS, AREA_REGISTERS, Region, trim_allocator};
 pub use trace::{Trace, Tracer, Weak};

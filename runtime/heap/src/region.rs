@@ -95,3 +95,12 @@ pub(crate) fn populate(addresses: Range<usize>) {
 pub(crate) fn prefault(addresses: Range<usize>) {
     _ = std::thread::Builder::new().stack_size(64 << 10).spawn(move || populate(addresses));
 }
+
+/// Gives the system what Rust's allocator has free. It otherwise keeps all that a compiler has ever needed.
+pub fn trim_allocator() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: it touches only memory that is free.
+    unsafe {
+        libc::malloc_trim(0)
+    };
+}
