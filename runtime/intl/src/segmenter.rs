@@ -104,7 +104,7 @@ fn segment(vm: &Vm, this: Value, args: Args) -> Completion {
         "grapheme" => {
             GraphemeClusterSegmenter::new().segment_utf16(&units).try_for_each(|end| add(end, false))
         }
-        "word" => WordSegmenter::new_dictionary(Default::default())
+        "word" => WordSegmenter::new_auto(Default::default())
             .segment_utf16(&units)
             .iter_with_word_type()
             .try_for_each(|(end, kind)| add(end, kind.is_word_like())),
