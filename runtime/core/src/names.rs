@@ -69,7 +69,8 @@ names! {
         r#false = "false", r#true = "true", r#return = "return", last_index = "lastIndex",
         stack_trace_limit = "stackTraceLimit", to_json = "toJSON", to_string = "toString", value_of = "valueOf",
         object_array = "[object Array]", object_function = "[object Function]", object_object = "[object Object]",
-        object_string = "[object String]",
+        object_string = "[object String]", object_number = "[object Number]", object_null = "[object Null]",
+        object_undefined = "[object Undefined]",
     }
     symbols {
         async_dispose = "asyncDispose", async_iterator = "asyncIterator", dispose = "dispose",

@@ -88,6 +88,18 @@ impl ByteView {
         count
     }
 
+    #[inline]
+    pub fn compare(self, other: Self) -> std::cmp::Ordering {
+        match self.bytes.zip(other.bytes) {
+            Some((left, right)) => left.compare(
+                self.start..self.start + self.length,
+                right,
+                other.start..other.start + other.length,
+            ),
+            None => self.length.cmp(&other.length),
+        }
+    }
+
     /// A string of `length` Latin-1 characters, which `write` makes from the bytes.
     #[inline]
     pub fn to_narrow_text(

@@ -80,24 +80,53 @@ fn new_decoder(vm: &Vm, _: Value, args: Args) -> Completion {
 
 /// `(decoder, bytes, isFatal, isLast)`. It gives undefined for a fatal error.
 fn decode(vm: &Vm, _: Value, args: Args) -> Completion {
-    let (bytes, is_last) = (ByteView::of(vm, args.get(1))?.to_vec(), args.get(3).to_boolean());
+    let (view, is_fatal, is_last) =
+        (ByteView::of(vm, args.get(1))?, args.get(2).to_boolean(), args.get(3).to_boolean());
     let state = args.get(0).data::<Decoder>();
     let Some((state, mut decoder)) = state.and_then(|state| Some((state, state.0.take()?))) else {
         return Err(vm.not_a("decoder", args.get(0)));
     };
-    let room = decoder.max_utf16_buffer_length(bytes.len()).expect("a buffer is far smaller than memory");
-    vm.reserve_memory(room)?;
-    let mut units = vec![0; room];
-    let length = if args.get(2).to_boolean() {
-        match decoder.decode_to_utf16_without_replacement(&bytes, &mut units, is_last) {
-            (DecoderResult::InputEmpty, _, written) => written,
-            _ => return Ok(Value::UNDEFINED),
+    vm.reserve_memory(view.len())?;
+    let mut units = Vec::new();
+    let is_latin1 = view.lend(|bytes| {
+        // After one byte the decoder no longer looks for a mark, and can say whether the rest stands for itself.
+        let (first, rest) = bytes.split_at(bytes.len().min(1));
+        decode_onto(&mut units, &mut decoder, first, is_fatal, false)?;
+        let is_latin1 = Chars::Utf16(&units) == Chars::Latin1(first)
+            && decoder.latin1_byte_compatible_up_to(rest) == Some(rest.len());
+        if is_latin1 {
+            Some(true)
+        } else {
+            decode_onto(&mut units, &mut decoder, rest, is_fatal, is_last).map(|()| false)
         }
-    } else {
-        decoder.decode_to_utf16(&bytes, &mut units, is_last).2
-    };
+    });
+    let Some(is_latin1) = is_latin1 else { return Ok(Value::UNDEFINED) };
     state.0.replace((!is_last).then_some(decoder));
-    new_chars(vm, Chars::Utf16(&units[..length]))
+    match is_latin1 {
+        true => view.to_narrow_text(vm, view.len(), |bytes, out| out.copy_from_slice(bytes)).map(Value::from),
+        false => new_chars(vm, Chars::Utf16(&units)),
+    }
+}
+
+/// Gives nothing for a fatal error.
+fn decode_onto(
+    units: &mut Vec<u16>,
+    decoder: &mut encoding_rs::Decoder,
+    bytes: &[u8],
+    is_fatal: bool,
+    is_last: bool,
+) -> Option<()> {
+    let start = units.len();
+    units.resize(start + decoder.max_utf16_buffer_length(bytes.len())?, 0);
+    let written = match is_fatal {
+        true => match decoder.decode_to_utf16_without_replacement(bytes, &mut units[start..], is_last) {
+            (DecoderResult::InputEmpty, _, written) => written,
+            _ => return None,
+        },
+        false => decoder.decode_to_utf16(bytes, &mut units[start..], is_last).2,
+    };
+    units.truncate(start + written);
+    Some(())
 }
 
 fn percent_decode(vm: &Vm, _: Value, args: Args) -> Completion {

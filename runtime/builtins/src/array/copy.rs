@@ -3,7 +3,7 @@
 use gbc_core::*;
 
 use super::callbacks::Visit;
-use super::like::{ArrayLike, check_length, with_room};
+use super::like::{ArrayLike, check_length, unpacked, with_room};
 use super::mutate::spliced_range;
 use super::search::absolute_index;
 
@@ -121,5 +121,8 @@ pub fn with(vm: &Vm, this: Value, args: Args) -> Completion {
     let replaced = absolute_index(relative, array.length);
     let replaced = replaced
         .ok_or_else(|| vm.range_error(format_args!("Invalid index: {}", Value::from(relative).describe())))?;
+    if let Some(source) = array.readable(vm) {
+        return unpacked(vm, source).inspect(|copy| copy.put(replaced as u32, args.get(1))).map(Value::from);
+    }
     build(vm, array.length, |index| if index == replaced { Ok(args.get(1)) } else { array.get(vm, index) })
 }

@@ -51,17 +51,19 @@ fn position(
 /// The same from `start` on, where most values can be told by their bits alone.
 #[inline]
 fn first_position(vm: &Vm, array: ArrayLike, start: u64, wanted: Value) -> Completion<Option<u64>> {
-    let spellings = match wanted.unpack() {
-        Unpacked::Number(number) if number.abs() > 0.0 => {
-            Some([Value::number(number), Value::double(number)])
+    let (spellings, mask) = match wanted.unpack() {
+        // The two zeros differ only in their top bit.
+        Unpacked::Number(0.0) => (Some([Value::int(0), Value::double(0.0)]), u64::MAX >> 1),
+        Unpacked::Number(number) if !number.is_nan() => {
+            (Some([Value::number(number), Value::double(number)]), u64::MAX)
         }
-        Unpacked::Number(_) | Unpacked::String(_) | Unpacked::BigInt(_) => None,
-        _ => Some([wanted; 2]),
+        Unpacked::Number(_) | Unpacked::String(_) | Unpacked::BigInt(_) => (None, 0),
+        _ => (Some([wanted; 2]), u64::MAX),
     };
     match array.readable(vm).zip(spellings.map(|spellings| spellings.map(Value::bits))) {
-        Some((elements, [one, other])) => {
-            Ok(elements.position(start as u32, |bits| (bits == one) | (bits == other)).map(u64::from))
-        }
+        Some((elements, [one, other])) => Ok(elements
+            .position(start as u32, |bits| (bits == one) | ((bits ^ other) & mask == 0))
+            .map(u64::from)),
         None => position(vm, array, start..array.length, wanted),
     }
 }
@@ -74,9 +76,18 @@ pub fn includes(vm: &Vm, this: Value, args: Args) -> Completion {
     }
     let indexes = args.get(1).to_relative_index(vm, array.length, 0)?..array.length;
     // A hole matches undefined and NaN matches itself; otherwise this is the search of `indexOf`.
-    if array.readable(vm).is_some() && !wanted.is_undefined() && !wanted.as_number().is_some_and(f64::is_nan)
-    {
-        return Ok(first_position(vm, array, indexes.start, wanted)?.is_some().into());
+    if let Some(elements) = array.readable(vm) {
+        let start = indexes.start as u32;
+        let found = match wanted.unpack() {
+            Unpacked::Undefined => {
+                let [undefined, hole] = [Value::UNDEFINED, Value::HOLE].map(Value::bits);
+                elements.position(start, |bits| (bits == undefined) | (bits == hole)).is_some()
+            }
+            Unpacked::Number(number) if number.is_nan() => (start..elements.len())
+                .any(|index| elements.get(index).and_then(Value::as_number).is_some_and(f64::is_nan)),
+            _ => first_position(vm, array, indexes.start, wanted)?.is_some(),
+        };
+        return Ok(found.into());
     }
     for index in indexes {
         if array.get(vm, index)?.same_value_zero(wanted) {

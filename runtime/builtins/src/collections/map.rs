@@ -77,7 +77,9 @@ fn construct(vm: &Vm, _: Value, args: Args) -> Completion {
     let (map, iterable) = (new_map(vm, prototype_for_new(vm, args, &MAP_PROTOTYPE)?), args.get(0));
     match adder(vm, map.object(), iterable, vm.names.set)? {
         Some(set) if is_original(set, Intrinsic::MapPrototype, "set") => {
-            for_each_entry(vm, iterable, |key, value| map.table.set(vm, key, value))?
+            let add =
+                |entry| super::split_entry(vm, entry).and_then(|(key, value)| map.table.set(vm, key, value));
+            super::fill::<Map>(vm, &map.table, iterable, IterationKind::Entries, add)?
         }
         Some(set) => for_each_entry(vm, iterable, |key, value| vm.call(set, map, &[key, value]).map(drop))?,
         None => {}

@@ -120,6 +120,33 @@ fn for_each<T: Keyed>(vm: &Vm, this: Value, args: Args) -> Completion {
     Ok(Value::UNDEFINED)
 }
 
+/// Gives a new table the content of `iterable`, by `add` or, from another such collection, all at once.
+fn fill<T: Keyed>(
+    vm: &Vm,
+    table: &Table,
+    iterable: Value,
+    kind: IterationKind,
+    mut add: impl FnMut(Value) -> Completion<()>,
+) -> Completion<()> {
+    let mut iteration = Iteration::of(vm, iterable)?;
+    let is_built_in =
+        iteration.next.as_object().and_then(Object::as_native).is_some_and(|next| next.native.step.is_some());
+    while let Some(value) = iteration.step(vm)? {
+        // The first step has shown that this is the iterator's own `next`.
+        let iterator =
+            iteration.iterator.data::<CollectionIterator<T>>().filter(|it| is_built_in && it.kind == kind);
+        if let Some((iterator, source)) = iterator.and_then(|it| Some((it, it.source.get()?)))
+            && table.is_unused()
+            && source.table().is_after_first(&iterator.cursor)
+        {
+            iterator.source.set(None);
+            return table.fill_from(vm, source.table());
+        }
+        add(value).map_err(|thrown| iteration.close_after(vm, thrown))?;
+    }
+    Ok(())
+}
+
 /// The method through which a constructor adds the content of `iterable`, unless there is none to add.
 pub(crate) fn adder(vm: &Vm, collection: Object, iterable: Value, name: Key) -> Completion<Option<Object>> {
     if iterable.is_nullish() { Ok(None) } else { collection.get(vm, name)?.to_callable(vm).map(Some) }
@@ -132,10 +159,13 @@ pub(crate) fn for_each_entry(
     iterable: Value,
     mut add: impl FnMut(Value, Value) -> Completion<()>,
 ) -> Completion<()> {
-    vm.iterate(iterable, |entry| {
-        let entry = ArrayLike { object: require_object(vm, entry, "An entry")?, length: 2 };
-        add(entry.get(vm, 0)?, entry.get(vm, 1)?)
-    })
+    vm.iterate(iterable, |entry| split_entry(vm, entry).and_then(|(key, value)| add(key, value)))
+}
+
+#[inline(always)]
+fn split_entry(vm: &Vm, entry: Value) -> Completion<(Value, Value)> {
+    let entry = ArrayLike { object: require_object(vm, entry, "An entry")?, length: 2 };
+    Ok((entry.get(vm, 0)?, entry.get(vm, 1)?))
 }
 
 /// <https://tc39.es/ecma262/#sec-groupby>. `group` finds or makes the array for a key.

@@ -71,7 +71,9 @@ fn construct(vm: &Vm, _: Value, args: Args) -> Completion {
     let (set, iterable) = (new_set(vm, prototype_for_new(vm, args, &SET_PROTOTYPE)?), args.get(0));
     match adder(vm, set.object(), iterable, vm.names.add)? {
         Some(add) if is_original(add, Intrinsic::SetPrototype, "add") => {
-            vm.iterate(iterable, |value| set.table.add(vm, value))?
+            super::fill::<Set>(vm, &set.table, iterable, IterationKind::Values, |value| {
+                set.table.add(vm, value)
+            })?
         }
         Some(add) => vm.iterate(iterable, |value| vm.call(add, set, &[value]).map(drop))?,
         None => {}

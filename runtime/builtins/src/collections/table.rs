@@ -291,9 +291,13 @@ impl Table {
         entries
     }
 
-    /// Gives a new table the entries of `source`, which has the same width.
+    pub fn is_unused(&self) -> bool {
+        self.used.get() == 0
+    }
+
+    /// Gives an unused table the entries of `source`, which has the same width.
     pub fn fill_from(&self, vm: &Vm, source: &Self) -> Completion<()> {
-        assert!(self.used.get() == 0 && self.width == source.width);
+        assert!(self.is_unused() && self.width == source.width);
         let capacity = source.size().next_power_of_two().max(4);
         self.reserve(vm, capacity)?;
         let (entries, index) = source.compacted(vm, capacity);
@@ -379,6 +383,11 @@ impl Table {
     pub fn entries_after(&self, cursor: &Cursor) -> impl Iterator<Item = (Value, Value)> {
         let copy = Cursor { layout: Field::new(cursor.layout.get()), position: cursor.position.clone() };
         std::iter::from_fn(move || self.advance(&copy))
+    }
+
+    /// Whether a cursor that has just advanced gave the first entry.
+    pub fn is_after_first(&self, cursor: &Cursor) -> bool {
+        self.entry_from(0).is_some_and(|(position, ..)| position + 1 == cursor.position.get())
     }
 
     /// Moves one of this table's cursors to the end. `visit` runs no script.

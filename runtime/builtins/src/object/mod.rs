@@ -58,9 +58,29 @@ fn construct(vm: &Vm, _: Value, args: Args) -> Completion {
 fn assign(vm: &Vm, _: Value, args: Args) -> Completion {
     let target = args.get(0).to_object(vm)?;
     for source in args.rest(1).iter().filter(|source| !source.is_nullish()) {
-        source.to_object(vm)?.for_each_enumerable(vm, |_| true, |key, value| target.set(vm, key, value))?;
+        let source = source.to_object(vm)?;
+        if !(sets_as_it_defines(target, source) && target.copy_plainly(vm, source)) {
+            source.for_each_enumerable(vm, |_| true, |key, value| target.set(vm, key, value))?;
+        }
     }
     Ok(target.into())
+}
+
+/// Whether `source` has many keys, and `target` inherits no setter or read-only property for any of them.
+fn sets_as_it_defines(target: Object, source: Object) -> bool {
+    const MANY: u32 = 16;
+    let source = source.shape();
+    let is_harmless = |(key, attributes): (Option<Key>, Attributes)| {
+        let is_writable =
+            attributes.contains(Attributes::WRITABLE) && !attributes.contains(Attributes::ACCESSOR);
+        is_writable || key.is_none_or(|key| source.find(key).is_none())
+    };
+    source.slot_count() >= MANY
+        && target.chain().skip(1).map(Object::shape).all(|shape| {
+            shape.kind == Kind::Ordinary
+                && shape.slot_count() <= source.slot_count()
+                && (0..shape.slot_count()).map(|slot| shape.entry(slot)).all(is_harmless)
+        })
 }
 
 /// An object or null.
@@ -148,7 +168,11 @@ fn keys(vm: &Vm, _: Value, args: Args) -> Completion {
 
 /// <https://tc39.es/ecma262/#sec-object.getownpropertynames>
 fn get_own_property_names(vm: &Vm, _: Value, args: Args) -> Completion {
-    Ok(key_array(vm, args.get(0).to_object(vm)?.own_keys(vm)?, |key| !key.is_symbol()))
+    let object = args.get(0).to_object(vm)?;
+    if object.shape().is_plain() {
+        return Ok(vm.array_of_keys(object.shape().enumerable_keys(vm)).into());
+    }
+    Ok(key_array(vm, object.own_keys(vm)?, |key| !key.is_symbol()))
 }
 
 /// <https://tc39.es/ecma262/#sec-object.getownpropertysymbols>

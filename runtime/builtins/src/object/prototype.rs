@@ -49,10 +49,10 @@ fn to_locale_string(vm: &Vm, this: Value, _: Args) -> Completion {
 /// It is interned, because it is nearly always compared with a literal.
 fn builtin_description(vm: &Vm, value: Value) -> Completion<Key> {
     Ok(match value.data::<Wrapper>().map_or(value, |wrapper| wrapper.value).unpack() {
-        Unpacked::Undefined => vm.key("[object Undefined]"),
-        Unpacked::Null => vm.key("[object Null]"),
+        Unpacked::Undefined => vm.names.object_undefined,
+        Unpacked::Null => vm.names.object_null,
         Unpacked::Boolean(_) => vm.key("[object Boolean]"),
-        Unpacked::Number(_) => vm.key("[object Number]"),
+        Unpacked::Number(_) => vm.names.object_number,
         Unpacked::String(_) => vm.names.object_string,
         Unpacked::Symbol(_) | Unpacked::BigInt(_) => vm.names.object_object,
         Unpacked::Object(object) => match object.kind() {

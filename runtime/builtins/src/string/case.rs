@@ -71,14 +71,25 @@ fn change_case<I: ExactSizeIterator<Item = char>>(
     Ok(changed.into())
 }
 
+/// By the rules that most languages share.
+#[inline]
+pub fn with_case(vm: &Vm, string: JsString, is_upper: bool) -> Completion {
+    match is_upper {
+        true => {
+            change_case(vm, string, u8::to_ascii_uppercase, &UPPER, char::to_uppercase, str::to_uppercase)
+        }
+        false => {
+            change_case(vm, string, u8::to_ascii_lowercase, &LOWER, char::to_lowercase, str::to_lowercase)
+        }
+    }
+}
+
 /// <https://tc39.es/ecma262/#sec-string.prototype.tolowercase>
 pub(super) fn to_lower_case(vm: &Vm, this: Value, _: Args) -> Completion {
-    let string = this_string(vm, this, "toLowerCase")?;
-    change_case(vm, string, u8::to_ascii_lowercase, &LOWER, char::to_lowercase, str::to_lowercase)
+    with_case(vm, this_string(vm, this, "toLowerCase")?, false)
 }
 
 /// <https://tc39.es/ecma262/#sec-string.prototype.touppercase>
 pub(super) fn to_upper_case(vm: &Vm, this: Value, _: Args) -> Completion {
-    let string = this_string(vm, this, "toUpperCase")?;
-    change_case(vm, string, u8::to_ascii_uppercase, &UPPER, char::to_uppercase, str::to_uppercase)
+    with_case(vm, this_string(vm, this, "toUpperCase")?, true)
 }

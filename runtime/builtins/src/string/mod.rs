@@ -1,7 +1,7 @@
 //! `String` and `String.prototype`.
 
 mod access;
-mod case;
+pub mod case;
 pub mod collation;
 mod html;
 mod iterator;

@@ -37,7 +37,7 @@ fn concat(vm: &Vm, this: Value, args: Args) -> Completion {
 }
 
 fn has_lone_surrogate(chars: Chars) -> bool {
-    matches!(chars, Chars::Utf16(_)) && char::decode_utf16(chars.iter()).any(|decoded| decoded.is_err())
+    chars.well_formed_length() < chars.len()
 }
 
 /// <https://tc39.es/ecma262/#sec-string.prototype.iswellformed>
@@ -77,17 +77,19 @@ fn normalize(vm: &Vm, this: Value, args: Args) -> Completion {
     let form = form.map_or(Some(0), |form| forms.iter().position(|name| is_text(form, name)));
     let form =
         form.ok_or_else(|| vm.range_error("The normalization form should be one of NFC, NFD, NFKC, NFKD."))?;
-    if string.chars().as_ascii().is_some() {
+    // Latin-1 has no combining marks.
+    if (forms[form] == "NFC" && !string.is_wide()) || string.chars().as_ascii().is_some() {
         return Ok(string.into());
     }
-    let mut units = smallvec::SmallVec::<[u16; 64]>::from_elem(0, string.len());
-    string.chars().copy_to(&mut units);
-    let (mut out, mut rest) = (StringBuilder::new(), &units[..]);
+    string.chars().with_utf16(|units| normalize_units(vm, string, units, forms[form]))
+}
+
+fn normalize_units(vm: &Vm, string: JsString, units: &[u16], form: &str) -> Completion {
+    let (mut out, mut rest) = (StringBuilder::new(), units);
     loop {
         // The library would replace a lone surrogate.
-        let characters = char::decode_utf16(rest.iter().copied()).map_while(Result::ok);
-        let (run, after) = rest.split_at(characters.map(char::len_utf16).sum());
-        let normal = match forms[form] {
+        let (run, after) = rest.split_at(Chars::Utf16(rest).well_formed_length());
+        let normal = match form {
             "NFC" => ComposingNormalizerBorrowed::new_nfc().normalize_utf16(run),
             "NFKC" => ComposingNormalizerBorrowed::new_nfkc().normalize_utf16(run),
             "NFD" => DecomposingNormalizerBorrowed::new_nfd().normalize_utf16(run),

@@ -126,6 +126,12 @@ impl Integer<'_> {
     #[inline(never)]
     pub fn divide<R>(self, divisor: Self, wants_remainder: bool, finish: impl Finish<R>) -> R {
         let negative = self.negative != (divisor.negative && !wants_remainder);
+        if let (&[left], &[right]) = (self.limbs, divisor.limbs) {
+            return finish(Integer {
+                negative,
+                limbs: &[if wants_remainder { left % right } else { left / right }],
+            });
+        }
         if limbs::compare(self.limbs, divisor.limbs) == Ordering::Less {
             return finish(Integer { negative, limbs: if wants_remainder { self.limbs } else { &[] } });
         }
@@ -191,6 +197,10 @@ impl Integer<'_> {
 
     #[inline(never)]
     pub fn shift_left<R>(self, count: u64, finish: impl Finish<R>) -> R {
+        if let (&[limb], ..64) = (self.limbs, count) {
+            let shifted = u128::from(limb) << count;
+            return finish(Integer { limbs: &[shifted as u64, (shifted >> 64) as u64], ..self });
+        }
         let whole = count as usize / 64;
         with_zeroed(whole + self.limbs.len() + 1, |out| {
             limbs::shift_left(&mut out[whole..], self.limbs, count as u32);
@@ -201,6 +211,9 @@ impl Integer<'_> {
     /// Rounds down.
     #[inline(never)]
     pub fn shift_right<R>(self, count: u64, finish: impl Finish<R>) -> R {
+        if let (false, &[limb], ..64) = (self.negative, self.limbs, count) {
+            return finish(Integer { limbs: &[limb >> count], ..self });
+        }
         let kept = self.limbs.get(count as usize / 64..).unwrap_or_default();
         with_zeroed(kept.len() + 1, |out| {
             limbs::shift_right(out, kept, count as u32);

@@ -138,6 +138,7 @@ impl BigInt {
         Self::from_limbs(vm, !self.is_negative(), self.limbs())
     }
 
+    #[inline]
     pub fn binary(self, vm: &Vm, operator: Binary, other: Self) -> Completion<Self> {
         let (left, right, finish) = (self.integer(), other.integer(), Self::storing(vm));
         match operator {

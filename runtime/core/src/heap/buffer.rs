@@ -53,6 +53,14 @@ impl Bytes {
         body(unsafe { std::slice::from_raw_parts_mut(cells.as_ptr().cast_mut().cast(), cells.len()) })
     }
 
+    /// Orders `range` of these bytes and `other_range` of `other`.
+    #[inline]
+    pub fn compare(self, range: Range<usize>, other: Self, other_range: Range<usize>) -> std::cmp::Ordering {
+        // SAFETY: a cell has the layout of its byte, and nothing writes during the comparison.
+        let plain = |cells: &[Cell<u8>]| unsafe { &*(std::ptr::from_ref(cells) as *const [u8]) };
+        plain(&self.cells()[range]).cmp(plain(&other.cells()[other_range]))
+    }
+
     /// Copies `range` of `source`, which may overlap the destination, to `offset`.
     #[inline]
     pub fn copy_from(self, offset: usize, source: Self, range: Range<usize>) {

@@ -218,12 +218,12 @@ impl Object {
         unsafe { self.append_at(Location::of(old, old.slot_count()), shape, value) }
     }
 
-    /// Adds all the slots of `source`. `shape` descends from the object's shape by adding as many.
+    /// Adds all the slots of `source`. `shape` is the object's own with as many more.
     #[inline]
     pub(crate) fn append_slots_of(self, shape: Shape, source: Self) {
         let (old, from) = (self.shape(), source.shape());
         assert!(shape.kind == old.kind && shape.inline_capacity() == old.inline_capacity());
-        assert!(shape.slot_count() == old.slot_count() + from.slot_count() && !shape.is_dictionary());
+        assert!(shape.slot_count() == old.slot_count() + from.slot_count());
         if let Some(last) = shape.slot_count().checked_sub(shape.inline_capacity() + 1) {
             self.grow_slots(last);
         }

@@ -130,11 +130,33 @@ impl Object {
         true
     }
 
-    /// `CopyDataProperties` between plain objects, if other objects have had these keys added in this order.
-    pub(crate) fn copy_plainly(self, vm: &Vm, source: Self) -> bool {
+    /// `CopyDataProperties` between plain objects, if other objects have had these keys added in this order, or
+    /// from a dictionary of plain properties to an empty object.
+    pub fn copy_plainly(self, vm: &Vm, source: Self) -> bool {
         let (shape, from) = (self.shape(), source.shape());
-        if !shape.is_plain() || !shape.is_extensible() || !from.is_plain() {
+        if !shape.is_plain()
+            || !shape.is_extensible()
+            || from.kind != Kind::Ordinary
+            || from.has(ShapeFlags::IRREGULAR)
+        {
             return false;
+        }
+        if from.is_dictionary() {
+            // The copy of a small one should have a shape that caches can share.
+            let is_cloned = shape.slot_count() == 0
+                && !source.has_flag(Self::BUILT_IN)
+                && from.slot_count() - from.table.borrow().deleted > 32;
+            if is_cloned {
+                let table = from.table.borrow().clone();
+                let own = ShapeData {
+                    table: vm.manage(GcRefCell::new(table)),
+                    slot_count: from.slot_count.clone(),
+                    ..shape.detached()
+                };
+                own.flags.set(own.flags.get() | ShapeFlags::DICTIONARY | ShapeFlags::ENUMERABLE);
+                self.append_slots_of(vm.manage(own), source);
+            }
+            return is_cloned;
         }
         let add = |shape: Shape, key| shape.child(Step::Add(key, Attributes::PLAIN));
         let extended = from.enumerable_keys(vm).iter().try_fold(shape, add);

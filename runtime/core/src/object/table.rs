@@ -15,7 +15,7 @@ pub struct Slot {
 
 /// Entry `n` describes slot `n`. A line of shapes shares one table, and each sees only as many entries as it
 /// has slots.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Table {
     /// A deleted entry of a dictionary has no key.
     pub entries: Vec<(Option<Key>, Attributes)>,

@@ -192,7 +192,7 @@ fn append(vm: &Vm, array: Value, value: Value) -> Completion<()> {
 }
 
 fn spread(vm: &Vm, array: Value, iterable: Value) -> Completion<()> {
-    let is_packed = |source: &Elements| (0..source.len()).all(|index| source.get(index).is_some());
+    let is_packed = |source: &Elements| source.position(0, |bits| bits == Value::HOLE.bits()).is_none();
     match iterable.as_iterable_array(vm).filter(is_packed) {
         Some(source) => {
             literal(vm, array, source.len()).map(|array| array.extend_from(source, 0..source.len()))

@@ -211,6 +211,7 @@ impl PartialEq for Chars<'_> {
     fn eq(&self, other: &Self) -> bool {
         match (*self, *other) {
             (Self::Latin1(left), Self::Latin1(right)) => short::equal(left, right),
+            (Self::Utf16([left]), Self::Utf16([right])) => left == right,
             (Self::Utf16(left), Self::Utf16(right)) => left == right,
             (Self::Latin1(narrow), Self::Utf16(wide)) | (Self::Utf16(wide), Self::Latin1(narrow)) => {
                 narrow.len() == wide.len() && compare_widths(narrow, wide).is_eq()
@@ -233,7 +234,11 @@ impl Ord for Chars<'_> {
             // Most strings differ at once, which is quicker to see than to call for.
             (Self::Latin1([left, ..]), Self::Latin1([right, ..])) if left != right => left.cmp(right),
             (Self::Latin1(left), Self::Latin1(right)) => left.cmp(right),
-            (Self::Utf16(left), Self::Utf16(right)) => left.cmp(right),
+            (Self::Utf16(left), Self::Utf16(right)) => {
+                let blocks = left.as_chunks::<32>().0.iter().zip(right.as_chunks().0);
+                let same = 32 * blocks.take_while(|(left, right)| left == right).count();
+                left[same..].cmp(&right[same..])
+            }
             (Self::Latin1(left), Self::Utf16(right)) => compare_widths(left, right),
             (Self::Utf16(left), Self::Latin1(right)) => compare_widths(right, left).reverse(),
         }

@@ -56,7 +56,7 @@ impl Vm {
 
     #[inline(never)]
     fn new_unit_string(&self, unit: u16) -> JsString {
-        let Ok(byte) = u8::try_from(unit) else { return JsString::flat(self, [&[unit]]) };
+        let Ok(byte) = u8::try_from(unit) else { return JsString::build(self, 1, |out| out[0] = unit) };
         let string = self.intern(Chars::Latin1(&[byte]));
         self.unit_strings[usize::from(byte)].set(Some(string));
         string

@@ -35,7 +35,9 @@ impl Encoding {
     pub fn encode(self, text: Chars<'_>) -> Cow<'_, [u8]> {
         match self {
             Self::Utf8 => text.to_utf8(),
-            Self::Utf16 => text.iter().flat_map(u16::to_le_bytes).collect(),
+            Self::Utf16 => {
+                text.with_utf16(|units| units.iter().flat_map(|unit| unit.to_le_bytes()).collect())
+            }
             Self::Latin1 | Self::Ascii => low_bytes(text),
             Self::Base64 | Self::Base64Url => from_base64(self == Self::Base64Url, &low_bytes(text)).into(),
             Self::Hex => read_hex(&low_bytes(text)).into(),
@@ -83,9 +85,20 @@ fn low_bytes(text: Chars<'_>) -> Cow<'_, [u8]> {
     }
 }
 
+fn without_whitespace(mut text: &[u8]) -> Vec<u8> {
+    let mut kept = Vec::with_capacity(text.len());
+    while let Some(index) = position_by_blocks(text, |&byte| byte <= b' ') {
+        kept.extend_from_slice(&text[..index + usize::from(!text[index].is_ascii_whitespace())]);
+        text = &text[index + 1..];
+    }
+    kept.extend_from_slice(text);
+    kept
+}
+
 /// Text that is not well formed is read up to its padding, in both alphabets, without what is in neither.
 fn from_base64(is_url: bool, text: &[u8]) -> Vec<u8> {
-    base64(is_url, true).decode(text).unwrap_or_else(|_| {
+    let engine = base64(is_url, true);
+    engine.decode(text).or_else(|_| engine.decode(without_whitespace(text))).unwrap_or_else(|_| {
         let standard = |&digit: &u8| match digit {
             b'+' | b'-' => Some(b'+'),
             b'/' | b'_' => Some(b'/'),
@@ -141,13 +154,8 @@ pub fn write(vm: &Vm, _: Value, args: Args) -> Completion {
 pub fn byte_length(vm: &Vm, _: Value, args: Args) -> Completion {
     let text = args.get(0).to_string(vm)?;
     let length = match (Encoding::argument(args, 1), text.chars()) {
-        (Encoding::Utf8, Chars::Latin1(bytes)) if !bytes.is_ascii() => {
-            bytes.len() + bytes.iter().filter(|byte| !byte.is_ascii()).count()
-        }
-        (Encoding::Utf8, Chars::Utf16(units)) => {
-            char::decode_utf16(units.iter().copied()).map(|decoded| decoded.map_or(3, char::len_utf8)).sum()
-        }
-        (Encoding::Utf8 | Encoding::Latin1 | Encoding::Ascii, _) => text.len(),
+        (Encoding::Utf8, chars) => chars.utf8_length(),
+        (Encoding::Latin1 | Encoding::Ascii, _) => text.len(),
         (Encoding::Utf16, _) => text.len() * 2,
         (Encoding::Hex, _) => text.len() / 2,
         (Encoding::Base64 | Encoding::Base64Url, chars) => {
@@ -161,8 +169,7 @@ pub fn byte_length(vm: &Vm, _: Value, args: Args) -> Completion {
 /// Gives nothing for text that is not base64: <https://infra.spec.whatwg.org/#forgiving-base64-decode>
 pub fn atob(vm: &Vm, _: Value, args: Args) -> Completion {
     let text = args.get(0).to_string(vm)?;
-    let mut digits = Encoding::Utf8.encode(text.chars()).into_owned();
-    digits.retain(|digit| !digit.is_ascii_whitespace());
+    let digits = without_whitespace(&text.chars().to_utf8());
     match base64(false, true).decode(&digits) {
         Ok(bytes) if digits.len().is_multiple_of(4) || !digits.ends_with(b"=") => {
             Encoding::Latin1.decode(vm, &bytes).map(Value::from)

@@ -28,7 +28,7 @@ pub static BINDING: Blueprint = Blueprint::object(&[&[
         Ok(ByteView::of(vm, args.get(0))?.lend(|bytes| bytes.is_ascii()).into())
     }),
     method("isUtf8", 1, |vm, _, args| {
-        Ok(ByteView::of(vm, args.get(0))?.lend(|bytes| str::from_utf8(bytes).is_ok()).into())
+        Ok(ByteView::of(vm, args.get(0))?.lend(|bytes| simdutf8::basic::from_utf8(bytes).is_ok()).into())
     }),
 ]]);
 
@@ -104,10 +104,13 @@ fn copy(vm: &Vm, _: Value, args: Args) -> Completion {
     Ok(source.copy_to(target).into())
 }
 
-/// `swap(buffer, width)` reverses each group of that many bytes.
+/// `swap(buffer, width)` reverses each group of 2, 4 or 8 bytes.
 fn swap(vm: &Vm, _: Value, args: Args) -> Completion {
-    for group in ByteView::of(vm, args.get(0))?.cells().chunks_exact(size(args, 1).max(1)) {
-        group.iter().zip(group.iter().rev()).take(group.len() / 2).for_each(|(low, high)| low.swap(high));
-    }
+    let width = size(args, 1);
+    ByteView::of(vm, args.get(0))?.lend(|bytes| match width {
+        2 => bytes.as_chunks_mut().0.iter_mut().for_each(|it| *it = u16::from_be_bytes(*it).to_le_bytes()),
+        4 => bytes.as_chunks_mut().0.iter_mut().for_each(|it| *it = u32::from_be_bytes(*it).to_le_bytes()),
+        _ => bytes.as_chunks_mut().0.iter_mut().for_each(|it| *it = u64::from_be_bytes(*it).to_le_bytes()),
+    });
     Ok(Value::UNDEFINED)
 }

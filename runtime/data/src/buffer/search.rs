@@ -1,7 +1,5 @@
 //! Ordering buffers, and finding one in another.
 
-use std::cell::Cell;
-
 use gbc_core::*;
 use gbc_host::bytes::ByteView;
 use memchr::memmem;
@@ -9,12 +7,7 @@ use memchr::memmem;
 use super::with_bytes;
 
 pub fn compare(vm: &Vm, _: Value, args: Args) -> Completion {
-    let (left, right) = (ByteView::of(vm, args.get(0))?, ByteView::of(vm, args.get(1))?);
-    let (left, right) = (left.cells(), right.cells());
-    let values = |block: &[Cell<u8>; 32]| block.each_ref().map(Cell::get);
-    let blocks = left.as_chunks().0.iter().zip(right.as_chunks().0);
-    let same = blocks.take_while(|(left, right)| values(left) == values(right)).count() * 32;
-    Ok(Value::int(left[same..].cmp(&right[same..]) as i32))
+    Ok(Value::int(ByteView::of(vm, args.get(0))?.compare(ByteView::of(vm, args.get(1))?) as i32))
 }
 
 /// `search(buffer, byteOrBytes, from, isForward)`, where a negative `from` counts from the end.

@@ -60,6 +60,8 @@ function printWarning({ code, name, message, detail }) {
   require('native:fs').write(2, detail ? `${text}${detail}\n` : text);
 }
 
+/** Kept until the next `chdir`, as in Node.js. */
+let workingDirectory;
 const started = hrtime();
 
 Object.assign(process, {
@@ -80,7 +82,7 @@ Object.assign(process, {
   memoryUsage,
   resourceUsage,
   emitWarning,
-  cwd: () => native.cwd(),
+  cwd: () => (workingDirectory ??= native.cwd()),
   getuid: () => native.ids()[0],
   geteuid: () => native.ids()[1],
   getgid: () => native.ids()[2],
@@ -99,6 +101,7 @@ Object.assign(process, {
   chdir(directory) {
     validate().validateString(directory, 'directory');
     require('native:fs').chdir(directory);
+    workingDirectory = undefined;
   },
   kill(pid, signal = 'SIGTERM') {
     if (pid != (pid | 0)) validate().invalidType('pid', 'number', pid);

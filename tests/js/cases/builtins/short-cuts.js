@@ -111,3 +111,24 @@ const show = (label, ...values) => console.log(label, JSON.stringify(values));
   const [one, other] = [1, 2].map(() => Function('tag', 'return tag`x`')((strings) => strings));
   show('templates', one === other);
 }
+
+{
+  const table = Object.fromEntries(Array.from({ length: 70 }, (_, index) => [`id${index}`, { index }]));
+  delete table.id3;
+  const [spread, assigned] = [{ ...table, id4: 0, last: 1 }, Object.assign({}, table)];
+  delete assigned.id5;
+  table.id6 = null;
+  show('dictionary', [table, spread, assigned].map((it) => [Object.keys(it).length, it.id4, it.id5, it.id6, it.id69]));
+  const guarded = Object.create({ set id9(value) { this.seen = value; } });
+  const poisoned = Object.defineProperty({ ...table }, '__proto__', { value: null, enumerable: true, writable: true, configurable: true });
+  show('setters', Object.assign(guarded, table).seen, Object.getPrototypeOf(Object.assign({}, poisoned)));
+
+  const set = new Set('abcdefghijkl');
+  ['a', 'c'].forEach((letter) => set.delete(letter));
+  const [copy, started] = [new Set(set).add('z'), set.values()];
+  started.next();
+  const map = new Map(set.entries());
+  show('copies', [set, copy, new Set(started), new Set(map.keys()), new Map(map)].map((it) => [...it].join('')), copy.has('l'));
+  show('includes', [[1, , 2].includes(undefined), [1, 0 / 0].includes(NaN), [1, 2].includes(undefined), [, 1].with(1, 2).hasOwnProperty(0)]);
+  show('locale case', 'Iİ'.toLocaleLowerCase('en'), 'Iİ'.toLocaleLowerCase('tr'));
+}

@@ -31,3 +31,10 @@ const halves = ReadableStream.from(['a\ud83d', '\ude00', '\ud83d']);
 console.log(
   await Array.fromAsync(halves.pipeThrough(new TextEncoderStream()).pipeThrough(new TextDecoderStream())),
 );
+
+// Bytes that stand for themselves take a short cut, which a mark, an open sequence or another encoding must not.
+for (const label of ['utf-8', 'utf-16le', 'windows-1252', 'iso-2022-jp']) {
+  const chunks = [[97, 98], [0xef, 0xbb, 0xbf, 99], [0xc3], [100, 101], [0xe9, 0xe9], [27, 36, 66], [48, 33], []];
+  const decoder = new TextDecoder(label);
+  console.log(escape(chunks.map((bytes) => decoder.decode(Uint8Array.from(bytes), { stream: bytes.length > 0 })).join('|')));
+}

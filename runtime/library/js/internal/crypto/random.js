@@ -4,7 +4,8 @@ const { bytesOf, isBinary } = require('internal/crypto/common');
 const check = require('internal/validate');
 
 const MAX_SIZE = 2 ** 31 - 1;
-const MAX_RANGE = 2 ** 48 - 1;
+const DRAWS = 2 ** 48;
+const MAX_RANGE = DRAWS - 1;
 
 /** Small requests share one call of the system. Each byte is given out once. */
 const reserve = Buffer.alloc(2048);
@@ -68,7 +69,7 @@ function randomInt(...args) {
   // Draws from the last, incomplete stretch are thrown away, so that every result is as likely.
   let number;
   do number = reserve.readUIntBE(draw(6), 6);
-  while (number >= 2 ** 48 - (2 ** 48 % range));
+  while (number >= DRAWS - (DRAWS % range));
   return callback ? later(callback, min + (number % range)) : min + (number % range);
 }
 

@@ -1,5 +1,6 @@
 const { classOf } = require('native:util');
 
+const is = (name) => (value) => classOf(value) === name;
 const oneOf =
   (...classes) =>
   (value) =>
@@ -10,9 +11,9 @@ const ELEMENTS =
 const NAMED = 'ArrayBuffer DataView Date Map Promise Proxy RegExp Set SharedArrayBuffer WeakMap WeakSet';
 const BOXES = ['Arguments', 'BigInt', 'Boolean', 'Generator', 'Number', 'String', 'Symbol'];
 
-for (const name of ELEMENTS.split(' ')) exports[`is${name}Array`] = oneOf(`${name}Array`);
-for (const name of NAMED.split(' ')) exports[`is${name}`] = oneOf(name);
-for (const name of BOXES) exports[`is${name}Object`] = oneOf(name);
+for (const name of ELEMENTS.split(' ')) exports[`is${name}Array`] = is(`${name}Array`);
+for (const name of NAMED.split(' ')) exports[`is${name}`] = is(name);
+for (const name of BOXES) exports[`is${name}Object`] = is(name);
 
 // The tag is looked at first, so that asking loads no cryptography.
 const isTagged = (value, tag) => classOf(value) === 'Object' && value[Symbol.toStringTag] === tag;
@@ -29,7 +30,7 @@ Object.assign(exports, {
     isTagged(value, 'KeyObject') && require('internal/crypto/key-object').isKeyObject(value),
   isMapIterator: oneOf('Map Iterator'),
   isModuleNamespaceObject: oneOf('Module'),
-  isNativeError: oneOf('Error'),
+  isNativeError: is('Error'),
   isSetIterator: oneOf('Set Iterator'),
   isTypedArray: (value) => ArrayBuffer.isView(value) && classOf(value) !== 'DataView',
 });
