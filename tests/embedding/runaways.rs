@@ -111,7 +111,7 @@ fn the_memory_limit_counts_every_kind() {
         "const keys = Array.from({ length: 999 }, () => [{}, 1]); for (const all = [];;) all.push(new WeakMap(keys))",
         "for (const registry = new FinalizationRegistry(Object);;) registry.register(registry, 1)",
         "for (;;) queueMicrotask(Object)",
-        "const text = `return '${'a'.repeat(5e4)}'`; for (const all = [];;) all.push(Function(text + -all.length))",
+        "const text = `return '${'a'.repeat(5e4)}'`; for (const all = [];;) all.push(Function(text + ';' + all.length))",
         "eval('0;'.repeat(1e6))",
     ];
     for engine in engines(|builder| builder.max_memory(4 << 20)) {

@@ -1,6 +1,5 @@
 //! Holds what happens outside the heap and the VM's own loops to the limits on memory and time.
 
-use std::sync::atomic::Ordering;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
@@ -15,9 +14,13 @@ impl Vm {
     #[inline]
     pub fn charge(&self, size: usize) {
         self.heap.charge_outside(size);
+    }
+
+    /// Follows a charge that a script can repeat without allocating. Like an allocation, it may collect.
+    #[inline]
+    pub fn check_memory(&self) {
         if self.heap.may_exceed_limit() {
-            // The caller may be in no state for a collection, so the next poll makes it.
-            self.signals.stack_limit.store(usize::MAX, Ordering::SeqCst);
+            collect(&self.heap, Collection::Full);
         }
     }
 

@@ -187,9 +187,6 @@ impl Vm {
     #[inline(never)]
     fn handle_interrupts(&self, stack_pointer: usize) -> Completion<()> {
         let limit = self.heap.stack().end - STACK_BUDGET;
-        if self.heap.may_exceed_limit() && self.termination().is_none() {
-            collect(&self.heap, Collection::Full);
-        }
         self.signals.stack_limit.store(limit, Ordering::SeqCst);
         let requested = Interrupt::from_bits_retain(self.signals.requested.swap(0, Ordering::SeqCst));
         if let Some(optimizer) = self.hooks.optimizer.filter(|_| requested.contains(Interrupt::COMPILED)) {

@@ -43,6 +43,7 @@ pub fn install_microtasks(vm: &Vm) {
     static QUEUE_MICROTASK: Native = Native::new("queueMicrotask", 1, |vm, _, args| {
         let continuation = Continuation(|vm, callback, _| vm.call(callback, Value::UNDEFINED, &[]).map(drop));
         let callback = args.get(0).to_callable(vm)?;
+        vm.check_memory();
         vm.await_value(Value::UNDEFINED, continuation, callback.into()).map(|()| Value::UNDEFINED)
     });
     define_function(vm, &QUEUE_MICROTASK);

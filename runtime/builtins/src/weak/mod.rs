@@ -43,6 +43,7 @@ impl Ephemerons {
     fn insert(&self, vm: &Vm, key: Value, value: Value) {
         if self.0.borrow_mut_adding([key, value]).insert(key, value).is_none() {
             vm.charge(2 * size_of::<(Value, Value)>());
+            vm.check_memory();
         }
     }
 

@@ -129,6 +129,7 @@ fn register(vm: &Vm, this: Value, args: Args) -> Completion {
         require_holdable(vm, token, "an unregister token")?;
     }
     vm.charge(2 * size_of::<Registration>());
+    vm.check_memory();
     let Registrations { watching, count, by_token, .. } =
         &mut *registry.registrations.borrow_mut_adding([target, held, token]);
     *count += 1;

@@ -62,6 +62,7 @@ impl Elements {
             vm.charge(32);
             self.sparse_table(vm).borrow_mut_adding([stored]).insert(index, (stored, attributes));
             self.set_len(self.len().max(index + 1));
+            vm.check_memory();
         }
         Ok(())
     }
