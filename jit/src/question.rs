@@ -69,6 +69,8 @@ pub enum Question {
 
     // An object.
     Property,
+    /// The scope that holds an export of a module namespace. The offset is its slot.
+    Export,
     Prototype,
     /// The shape of its new instances, with at least this many inline slots. The offset says how many.
     InstanceShape(u32),
@@ -224,6 +226,10 @@ impl Question {
                     _ => Answer::of(Value::UNDEFINED),
                 };
                 answer.assuming(Assumption::Key(watch))
+            }
+            Self::Export => {
+                let (scope, slot) = subject.as_object()?.exported_variable(key.as_key(vm)?)?;
+                Answer { offset: slot, ..Answer::of(scope.pack()) }
             }
             Self::Prototype => {
                 let (prototype, watch) = vm.watched_prototype(subject.as_object()?)?;

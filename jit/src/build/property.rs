@@ -211,6 +211,9 @@ impl Builder<'_> {
 
     pub(super) fn get_property(&mut self, site: &PropertySite, object: Node) -> Node {
         let key = self.name();
+        if let Some(value) = self.get_export(object, key.pack()) {
+            return value;
+        }
         let is_namespace = |known: &Object| known.shape().is_dictionary() || known.is_callable();
         if let Some(value) = self
             .known_object(object)

@@ -126,6 +126,16 @@ impl Builder<'_> {
         value
     }
 
+    /// A property of a known module namespace, which is read as an import is.
+    pub(super) fn get_export(&mut self, namespace: Node, key: Value) -> Option<Node> {
+        let namespace = self.known_object(namespace).filter(|_| self.failures() < 2)?;
+        let export = self.ask_with_key(Question::Export, namespace.into(), key)?;
+        let scope = self.constant(export.value);
+        let value = self.read_slot(scope, export.offset);
+        self.guard_type_is_not(value, Type::UNINITIALIZED);
+        Some(value)
+    }
+
     fn allocate_scope(&mut self, info: ScopeInfo, parent: Node, values: &[Node]) -> Node {
         let id = self.cell_id(info);
         let scope = self.allocate(slot_offset(info.slot_count()), id, Kind::Scope);

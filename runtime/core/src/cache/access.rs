@@ -66,6 +66,10 @@ impl Value {
 
     #[inline(never)]
     fn get_named_slowly(self, vm: &Vm, key: Key) -> Completion {
+        let exported = self.as_object().and_then(|object| object.exported_variable(key));
+        if let Some(value) = exported.map(|(scope, slot)| scope.get(slot)).filter(|value| !value.is_unset()) {
+            return Ok(value);
+        }
         // A primitive's shape does not say which realm's prototype it has.
         if !self.is_object() && vm.realm() != vm.main_realm() {
             return self.get_uncached(vm, key);

@@ -85,9 +85,20 @@ pub trait Exotic {
     fn proxy_target(&self, _vm: &Vm) -> Completion<Option<Object>> {
         Ok(None)
     }
+
+    /// The scope and slot that `key` of a module namespace will always read, if that is settled.
+    fn variable(&self, _key: Key) -> Option<(Scope, u32)> {
+        None
+    }
 }
 
 impl Object {
+    /// The variable that a property of a module namespace stands for.
+    #[inline]
+    pub fn exported_variable(self, key: Key) -> Option<(Scope, u32)> {
+        (self.kind() == Kind::Exotic).then(|| self.exotic()?.variable(key))?
+    }
+
     #[inline]
     pub(crate) fn exotic(&self) -> Option<&dyn Exotic> {
         (Kind::IndexExotic..=Kind::CallableExotic)

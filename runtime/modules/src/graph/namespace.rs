@@ -117,6 +117,10 @@ impl ObjectData for Namespace {
 }
 
 impl Exotic for Namespace {
+    fn variable(&self, key: Key) -> Option<(Scope, u32)> {
+        self.table.get()?.bindings.get(&key).map(|binding| (binding.scope, binding.slot))
+    }
+
     fn set_prototype_of(&self, _: &Vm, _: Object, prototype: Option<Object>) -> Completion<bool> {
         Ok(prototype.is_none())
     }

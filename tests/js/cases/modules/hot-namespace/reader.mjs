@@ -1,0 +1,3 @@
+import * as counter from './counter.mjs';
+
+export const readLate = () => counter.late;
