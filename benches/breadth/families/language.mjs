@@ -1,3 +1,4 @@
+import * as path from "node:path";
 import { integers, list, on, sized, users, words } from "../data.mjs";
 
 class Shape {
@@ -53,6 +54,7 @@ export default {
   "optional chaining": on(users, (items) => items.filter((user) => (user.profile?.age ?? user.tags?.[0]?.length) > 4).length),
   "template literals": on(users, (items) => items.map((user) => `<li id="${user.id}">${user.name} (${user.active})</li>`)),
   "tagged templates": on(users, (items) => items.map((user) => html`<b>${user.name}</b> ${user.id}`)),
+  "module namespace": on(words, (items) => items.reduce((total, word) => total + word.length + path.sep.length, 0)),
   "closures": on(integers, (items) => items.map((item) => () => item + 1).reduce((total, read) => total + read(), 0)),
   "bind": on(users, (items) => {
     function describe(prefix) { return prefix + this.id; }

@@ -34,6 +34,9 @@ fn format_with_options(vm: &Vm, _: Value, args: Args) -> Completion {
 /// `listedKeys(object, withIndices)` gives the enumerable own keys, symbols included.
 fn listed_keys(vm: &Vm, _: Value, args: Args) -> Completion {
     let (object, with_indices) = (args.get(0).to_object(vm)?, args.get(1).to_boolean());
+    if !with_indices && object.kind() == Kind::Array && object.shape().slot_count() == 0 {
+        return Ok(vm.new_array(&[]).into());
+    }
     if object.shape().is_plain() {
         return Ok(vm.array_of_keys(object.enumerable_own_keys(vm)?).into());
     }

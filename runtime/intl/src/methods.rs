@@ -114,7 +114,7 @@ fn change_case(vm: &Vm, this: Value, args: Args, is_upper: bool) -> Completion {
     let requested = locale_list(vm, args.get(0))?;
     let language = &requested.first().unwrap_or(default_locale()).id;
     vm.reserve_memory(text.len() * BYTES_PER_UNIT)?;
-    if !["az", "el", "hy", "lt", "nl", "tr"].contains(&language.language.as_str()) {
+    if !matches!(language.language.as_str(), "az" | "el" | "hy" | "lt" | "nl" | "tr") {
         return gbc_builtins::string::case::with_case(vm, text, is_upper);
     }
     let (mut result, mut run, mapper) = (StringBuilder::new(), String::new(), CaseMapper::new());

@@ -12,6 +12,7 @@ mod rsa;
 use std::sync::mpsc;
 use std::time::Duration;
 
+use aes::cipher::{KeyIvInit, StreamCipher};
 use gbc_core::members::*;
 use gbc_core::*;
 use gbc_host::bytes::ByteView;
@@ -93,14 +94,18 @@ fn run_slowly<T: Send + 'static>(
     }
 }
 
-/// `random(view)` fills it from the operating system.
+/// `random(view)` fills it with a keystream whose key comes fresh from the operating system, which is slow to
+/// give many bytes.
 fn random(vm: &Vm, _: Value, args: Args) -> Completion {
-    let (view, mut piece) = (ByteView::of(vm, args.get(0))?, [0; 4096]);
-    for start in (0..view.len()).step_by(piece.len()) {
+    const PIECE: usize = 1 << 20;
+    let view = ByteView::of(vm, args.get(0))?;
+    for start in (0..view.len()).step_by(PIECE) {
         vm.poll()?;
-        let room = view.slice(start..start + piece.len());
-        getrandom::fill(&mut piece[..room.len()]).map_err(|error| Failure::from(error).throw(vm))?;
-        room.write(&piece);
+        let mut key = [0; 32];
+        getrandom::fill(&mut key).map_err(|error| Failure::from(error).throw(vm))?;
+        view.slice(start..start + PIECE).lend(|bytes| {
+            ctr::Ctr128BE::<aes::Aes256>::new(&key.into(), &Default::default()).write_keystream(bytes);
+        });
     }
     Ok(args.get(0))
 }

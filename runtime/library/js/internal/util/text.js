@@ -19,8 +19,8 @@ function wantsColors(stream) {
 
 function codesOf(style) {
   if (!/^#(?:[\da-f]{3}){1,2}$/i.test(style)) {
-    if (!inspect.colors[style]) check.validateOneOf(style, 'format', Object.keys(inspect.colors));
-    return inspect.colors[style];
+    const { colors } = inspect;
+    return colors[style] || check.validateOneOf(style, 'format', Object.keys(colors));
   }
   const digits = style.length === 4 ? style.replace(/\w/g, '$&$&') : style;
   return [
@@ -35,10 +35,7 @@ function codesOf(style) {
 function styleText(format, text, { validateStream = true, stream } = {}) {
   check.validateString(text, 'text');
   check.validateBoolean(validateStream, 'options.validateStream');
-  const codes = [format]
-    .flat()
-    .filter((style) => style !== 'none')
-    .map(codesOf);
+  const codes = (Array.isArray(format) ? format : [format]).filter((style) => style !== 'none').map(codesOf);
   if (validateStream && !wantsColors(stream ?? process.stdout)) return text;
   return codes.reduceRight((inner, [start, end]) => {
     // Where a style within has ended, this one goes on. Bold and dim end together, and do not replace each
@@ -46,7 +43,7 @@ function styleText(format, text, { validateStream = true, stream } = {}) {
     const [opening, closing] = [`\x1b[${start}m`, `\x1b[${end}m`];
     const again = (match, at) =>
       at + match.length >= inner.length ? match : (end === 22 ? match : '') + opening;
-    return opening + inner.replaceAll(closing, again) + closing;
+    return opening + (inner.includes('\x1b') ? inner.replaceAll(closing, again) : inner) + closing;
   }, text);
 }
 
