@@ -95,6 +95,9 @@ impl Builder<'_> {
 
     /// An operator that Cranelift lacks. Exits unless both operands are numbers.
     pub(super) fn on_numbers(&mut self, operator: Binary, left: Node, right: Node) -> Node {
+        if let Some((left, right)) = self.out.graph.as_int(left).zip(self.out.graph.as_int(right)) {
+            return self.constant(operator.on_numbers(left.into(), right.into()));
+        }
         if operator == Binary::Pow && self.out.graph.as_int(right) == Some(2) {
             let base = self.as_float(left);
             return self.emit(Op::FloatOp(FloatOp::Mul), &[base, base], Rep::Float, Type::NUMBER);
@@ -201,7 +204,11 @@ impl Builder<'_> {
         let ty = if operator == Binary::Add && has_string { Type::STRING } else { Type::BY_CONTENT };
         let (only, helper) = match seen - Seen::OVERFLOW {
             Seen::STRING if operator == Binary::Add => (Type::STRING, Helper::add_strings),
-            Seen::BIGINT => (Type::BIGINT, Helper::bigint_binary),
+            Seen::BIGINT => match operator {
+                Binary::Add => (Type::BIGINT, Helper::add_bigints),
+                Binary::Mul => (Type::BIGINT, Helper::multiply_bigints),
+                _ => (Type::BIGINT, Helper::bigint_binary),
+            },
             _ if !seen.contains(Seen::REFERENCE) => {
                 [left, right].into_iter().for_each(|operand| self.guard_type_is_not(operand, Type::OBJECT));
                 return self.call_helper(Helper::binary, CallKind::THROWING, &[left, right, code], ty);
@@ -300,15 +307,15 @@ impl Builder<'_> {
                     self.identical(left, right)
                 }
             }
+            _ if seen == Seen::STRING => {
+                self.order(relation, [first, second], Type::STRING, Helper::order_strings)
+            }
+            _ if seen == Seen::BIGINT => {
+                self.order(relation, [first, second], Type::BIGINT, Helper::order_bigints)
+            }
             _ => {
                 let operands = [left, right, self.int(comparison as i32)];
                 let result = match seen {
-                    Seen::STRING | Seen::BIGINT => {
-                        [left, right]
-                            .into_iter()
-                            .for_each(|operand| self.guard_type_is_not(operand, Type::OBJECT));
-                        self.call_helper(Helper::compare, CallKind::THROWING, &operands, Type::BOOLEAN)
-                    }
                     _ if seen.contains(Seen::INT) => self.attempt(
                         |this, failed| {
                             let [first, second] =
@@ -323,6 +330,14 @@ impl Builder<'_> {
                 self.test(Op::Truthy, &[result])
             }
         }
+    }
+
+    /// `helper` gives -1, 0 or 1 for two values of this type.
+    fn order(&mut self, relation: Relation, operands: [Node; 2], ty: Type, helper: Helper) -> Node {
+        operands.into_iter().for_each(|operand| self.guard_type(operand, ty));
+        let order = self.call_helper(helper, CallKind::PURE, &operands, Type::INT);
+        let (order, zero) = (self.emit(Op::AsInt, &[order], Rep::Int, Type::INT), self.int(0));
+        self.compare_ints(relation, order, zero)
     }
 
     fn guard_interned(&mut self, value: Node) {

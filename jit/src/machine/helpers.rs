@@ -87,6 +87,10 @@ helpers! {
     unary(vm, value: Value, operator: Variant<Unary>) -> Completion = operator.get().apply(vm, value);
     compare(vm, left: Value, right: Value, comparison: Variant<Comparison>) -> Completion = ops::compare(vm, comparison.get(), left, right).map(Value::from);
     add_strings(vm, left: JsString, right: JsString) -> Completion = left.concat(vm, right).map(Value::from);
+    order_strings(_vm, left: JsString, right: JsString) -> Value = Value::int(left.compare(right) as i32);
+    order_bigints(_vm, left: BigInt, right: BigInt) -> Value = Value::int(left.compare(right) as i32);
+    add_bigints(vm, left: BigInt, right: BigInt) -> Completion = left.binary(vm, Binary::Add, right).map(Value::from);
+    multiply_bigints(vm, left: BigInt, right: BigInt) -> Completion = left.binary(vm, Binary::Mul, right).map(Value::from);
     bigint_binary(vm, left: BigInt, right: BigInt, operator: Variant<Binary>) -> Completion = left.binary(vm, operator.get(), right).map(Value::from);
     on_numbers(_vm, left: Value, right: Value, operator: Variant<Binary>) -> Value = left.as_number().zip(right.as_number()).map_or(Value::NAN, |(left, right)| operator.get().on_numbers(left, right));
     switch_index(_vm, value: Value, low: i32) -> Value = Value::int(ops::switch_index(value, low).map_or(-1, |index| index.min(i32::MAX as usize) as i32));
