@@ -283,7 +283,8 @@ impl Scan<'_> {
     fn angle(&mut self) -> Result<(), Fault> {
         let (outside, Angles { type_arguments, elements }) = (self.outer_angles(), &mut self.angles);
         match (&self.bytes[..self.at], self.bytes.get(self.at)) {
-            ([.., b'=', b'>'], _) | ([.., b'<'], Some(b'=')) => {}
+            // As types, `<<` starts a function, whose arrow is counted.
+            ([.., b'=', b'>'] | [.., b'<', b'<'], _) | ([.., b'<'], Some(b'=' | b'<')) => {}
             ([.., b'<'], Some(b'/')) => *elements = elements.saturating_sub(1),
             ([.., b'<'], _) => {
                 *type_arguments += usize::from(self.language.is_typescript());

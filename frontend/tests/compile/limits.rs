@@ -94,6 +94,7 @@ fn type_arguments_and_elements_are_nesting() {
         assert!(error(path, &source(100_000)).contains("nested"), "{open}");
     }
     module("a.ts", &"x = a < b\ny = c < d; ".repeat(3_000));
+    module("a.ts", &format!("enum A {{ {} }}", numbered(3_000, |n| format!("B{n} = 1 << 2,"))));
     module("a.tsx", &format!("<a>{}</a>", "<b c={d}/><b c='d' /><b></b>".repeat(11_000)));
 }
 
