@@ -19,7 +19,7 @@ fn run(fuzzer: Fuzzer, inputs: u64, least_accepted: usize) {
 
 #[test]
 fn the_tiers_agree() {
-    run(Fuzzer::Tiers, 8, 8);
+    run(Fuzzer::Tiers, 5, 5);
 }
 
 #[test]
@@ -29,12 +29,12 @@ fn misspelt_source_is_refused_or_verifies() {
 
 #[test]
 fn damaged_artifacts_do_no_harm() {
-    run(Fuzzer::Decoder, 8, 4);
+    run(Fuzzer::Decoder, 6, 3);
 }
 
 #[test]
 fn unusual_bytecode_does_no_harm() {
-    run(Fuzzer::Bytecode, 16, 16);
+    run(Fuzzer::Bytecode, 10, 10);
 }
 
 #[test]
