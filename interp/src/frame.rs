@@ -107,7 +107,7 @@ pub unsafe extern "C" fn entry(
     vm.poll()?;
     if code.heat.get() > 0 {
         code.heat.update(|heat| heat - 1);
-    } else if let Some(compiled) = tiering::function_is_hot(vm, closure)?.and_then(entry_of) {
+    } else if let Some(compiled) = tiering::function_is_hot(vm, closure)?.and_then(|it| it.entry.get()) {
         // SAFETY: it is this function's entry, and gets what this one got.
         return vm.in_realm(code.realm, || unsafe { compiled(vm, callee, this, args, count, new_target) });
     }
@@ -126,14 +126,11 @@ pub unsafe extern "C" fn entry(
     vm.in_realm(code.realm, || run(vm, cursor))
 }
 
-fn entry_of(compiled: Compiled) -> Option<Entry> {
-    compiled.machine.get().map(|machine| machine.entry())
-}
-
 /// Runs compiled code from a position. It gives the frame to go on with if the code handed one back.
 ///
 /// # Safety
 /// `registers` and `scope` must be the state of `closure` at the position of `compiled`.
+#[inline(always)]
 unsafe fn enter_compiled(
     vm: &Vm,
     compiled: Compiled,
@@ -142,7 +139,7 @@ unsafe fn enter_compiled(
     registers: *const Value,
     new_target: Value,
 ) -> Result<Completion, Cursor> {
-    let (entry, top) = (entry_of(compiled).expect("only installed code is found"), vm.stack.top.get());
+    let (entry, top) = (compiled.entry.get().expect("only installed code is found"), vm.stack.top.get());
     // SAFETY: such code takes its scope for `this` and its registers for arguments, and reads them first.
     let result = unsafe {
         entry(vm, closure.object(), scope.map_or(Value::UNDEFINED, Item::pack), registers, 0, new_target)

@@ -117,6 +117,7 @@ fn prepare(vm: &Vm, code: Code, start: Start) -> Result<(Compiled, Graph), &'sta
         cells,
         assumptions: GcRefCell::new(links.assumptions()),
         machine: OnceCell::new(),
+        entry: None.into(),
     });
     vm.link(&compiled.table, LinkTable::BUDGET).set(stress_budget(compiled.serial));
     Ok((compiled, built.graph))

@@ -90,6 +90,7 @@ fn install(vm: &Vm, image: &Image, number: u32, code: Code, start: Start) -> Opt
         cells,
         assumptions,
         machine: OnceCell::from(installed),
+        entry: None.into(),
     });
     log::compiled(vm, compiled, machine_code.len(), None);
     vm.install(compiled).then_some(compiled)

@@ -37,7 +37,7 @@ impl Builder<'_> {
     }
 
     /// Evaluates conditions among `values`, since nothing may allocate while a cell is being filled.
-    fn settled(&mut self, values: &[Node]) -> Vec<Node> {
+    pub(super) fn settled(&mut self, values: &[Node]) -> Vec<Node> {
         let settle = |&value: &Node| match self.out.graph[value].op.is_condition() {
             true => self.append(Op::Evaluate, &[value], Rep::Bool, Type::BOOLEAN, None),
             false => value,

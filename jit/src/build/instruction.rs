@@ -337,6 +337,9 @@ impl Builder<'_> {
             (RuntimeOp::GetWithReceiver, &[base, key, receiver]) => {
                 self.get_from_constant(self.known_object(base)?, self.known(key)?, receiver)
             }
+            (RuntimeOp::AsyncResolve, &[_, _]) => {
+                Some(self.call_helper(Helper::resolve_async, CallKind::SCRIPT, args, Type::ANY))
+            }
             _ if self.failures() > 0 => None,
             (RuntimeOp::ToPropertyKey, &[key]) | (RuntimeOp::ToElementKey, &[_, key]) => {
                 self.guard_type_is_not(key, Type::OBJECT);

@@ -78,24 +78,24 @@ impl Builder<'_> {
 
     /// Saves the frame and returns. The code after the instruction is compiled when it is resumed often.
     pub(super) fn suspend(&mut self, coroutine: Node, state: CoroutineState, value: Node) {
-        let mut list = vec![self.undefined(); self.frame.code.registers as usize];
-        for register in self.frame.analysis.live_during(self.frame.index) {
-            list[register as usize] = self.register(register);
-        }
-        list.extend([coroutine, value, self.int(state as i32)]);
-        let operands = [
-            self.frame.closure,
-            self.frame.env.scope,
-            self.int(self.frame.body.stream.position_of(self.frame.index) as i32),
-        ];
+        let live: Vec<_> = self.frame.analysis.live_during(self.frame.index).collect();
+        let values = self.settled(&live.iter().map(|&register| self.register(register)).collect::<Vec<_>>());
+        let position = self.int(self.frame.body.stream.position_of(self.frame.index) as i32);
+        let operands =
+            [self.frame.closure, self.frame.env.scope, coroutine, value, position, self.int(state as i32)];
         // Awaiting can run script and invalidate this code, but it ends here: coroutines are never inlined.
-        let result = self.call_with_list(
-            Helper::suspend,
-            CallKind::THROWING.writing(Writes::EVERYTHING),
-            &operands,
-            &list,
-            Type::ANY,
-        );
+        let kind = CallKind::THROWING.writing(Writes::EVERYTHING);
+        let saved = self.call_helper(Helper::suspend, kind, &operands, Type::INTERNAL);
+        for (register, value) in live.into_iter().zip(values) {
+            self.store(
+                Region::Volatile,
+                Width::Tagged,
+                saved,
+                layout::FIXED_ARRAY_ITEMS + register as i32 * 8,
+                value,
+            );
+        }
+        let result = self.second_result();
         self.return_value(result);
     }
 }

@@ -159,12 +159,12 @@ helpers! {
     for_in_open(vm, object: Value) -> Completion = Enumerator::open(vm, object).map(Value::from);
     for_in_next(vm, enumerator: Value) -> Completion = Enumerator::step(vm, enumerator).map(|key| key.unwrap_or(Value::HOLE));
     new_coroutine(vm, closure: Closure) -> Completion = vm.new_coroutine(closure);
-    suspend(vm, closure: Closure, scope: Option<Scope>, position: u32; list) -> Completion = {
-        let [registers @ .., coroutine, value, state] = list else { unreachable!("the builder lists all three") };
-        let (coroutine, state) = (vm.expect_coroutine(*coroutine)?, Variant(state.bits() as u32, std::marker::PhantomData).get());
-        let result = if state == CoroutineState::Awaiting { vm.begin_await(coroutine, *value)? } else { *value };
-        let saved = coroutine.suspend(vm, state, closure, scope, position);
-        registers.iter().enumerate().for_each(|(index, &register)| saved.set(index, register));
-        Ok(result)
+    resolve_async(vm, coroutine: Value, value: Value) -> Completion = vm.finish_async(coroutine, Ok(value));
+    suspend(vm, closure: Closure, scope: Option<Scope>, coroutine: Value, value: Value, position: u32, state: Variant<CoroutineState>) -> Completion = {
+        let (coroutine, state) = (vm.expect_coroutine(coroutine)?, state.get());
+        let result = if state == CoroutineState::Awaiting { vm.begin_await(coroutine, value)? } else { value };
+        let registers = coroutine.suspend(vm, state, closure, scope, position);
+        vm.second_result.set(result);
+        Ok(registers.pack())
     };
 }

@@ -37,31 +37,34 @@ pub enum Suspension {
     Return(Value),
 }
 
-traced! {
-    /// The internal slots of a generator or an async generator, or the hidden state of an async function.
-    pub struct Coroutine {
-        state: Cell<CoroutineState>,
-        pub is_async: bool,
-        /// The result of an async function; generators have none.
-        promise: Option<Data<Promise>>,
-        /// The request queue of an async generator, which the library manages.
-        pub queue: Field<Option<Gc<Header>>>,
-        closure: Field<Option<Closure>>,
-        scope: Field<Option<Scope>>,
-        registers: Field<Option<FixedArray>>,
-        position: Cell<Position>,
+/// The internal slots of a generator or an async generator, or the hidden state of an async function.
+pub struct Coroutine {
+    state: Cell<CoroutineState>,
+    pub is_async: bool,
+    /// The result of an async function; generators have none.
+    promise: Option<Data<Promise>>,
+    /// The request queue of an async generator, which the library manages.
+    pub queue: Field<Option<Gc<Header>>>,
+    saved: Cell<Option<SavedFrame>>,
+}
+
+impl Trace for Coroutine {
+    fn trace(&self, tracer: &mut Tracer) {
+        (self.promise, self.queue.get(), self.saved.get()).trace(tracer);
     }
 }
 impl ObjectData for Coroutine {}
 
-/// Where a coroutine stopped. The parts always belong together, whatever the bytecode does.
-#[derive(Clone, Copy)]
-pub struct SavedFrame {
-    pub closure: Closure,
-    pub scope: Option<Scope>,
-    pub registers: FixedArray,
-    /// That of the instruction that suspended.
-    pub position: Position,
+traced! {
+    /// Where a coroutine stopped. The parts always belong together, whatever the bytecode does.
+    #[derive(Clone, Copy)]
+    pub struct SavedFrame {
+        pub closure: Closure,
+        pub scope: Option<Scope>,
+        pub registers: FixedArray,
+        /// That of the instruction that suspended.
+        pub position: Position,
+    }
 }
 
 impl Coroutine {
@@ -74,23 +77,24 @@ impl Coroutine {
         self.promise.is_none()
     }
 
+    #[inline(always)]
     pub fn saved(&self) -> Option<SavedFrame> {
-        let (closure, registers) = self.closure.get().zip(self.registers.get())?;
-        Some(SavedFrame { closure, scope: self.scope.get(), registers, position: self.position.get() })
+        self.saved.get()
     }
 
     /// Ends it, and lets go of its frame.
     pub fn finish(&self) {
         self.state.set(CoroutineState::Done);
-        self.closure.set(None);
-        self.scope.set(None);
-        self.registers.set(None);
+        self.saved.set(None);
     }
+}
 
-    /// Records a suspension, and gives the array in which the caller must save the live registers.
+impl Data<Coroutine> {
+    /// Records a suspension, and gives the array in which the caller must save the live registers. Until the
+    /// next allocation, stores to that need no barrier.
     #[inline]
     pub fn suspend(
-        &self,
+        self,
         vm: &Vm,
         state: CoroutineState,
         closure: Closure,
@@ -98,13 +102,13 @@ impl Coroutine {
         position: Position,
     ) -> FixedArray {
         let count = closure.code().registers;
-        let reusable = self.registers.get().filter(|registers| registers.len() == count as usize);
+        let reusable =
+            self.saved().map(|saved| saved.registers).filter(|registers| registers.len() == count as usize);
         let registers = reusable.unwrap_or_else(|| FixedArray::new(vm, count, Value::UNDEFINED));
         self.state.set(state);
-        self.closure.set(Some(closure));
-        self.scope.set(scope);
-        self.registers.set(Some(registers));
-        self.position.set(position);
+        self.saved.set(Some(SavedFrame { closure, scope, registers, position }));
+        self.object().0.barrier();
+        registers.0.barrier();
         registers
     }
 }
@@ -125,10 +129,7 @@ impl Vm {
             is_async: code.flags.contains(FunctionFlags::ASYNC),
             promise,
             queue: Field::default(),
-            closure: Field::default(),
-            scope: Field::default(),
-            registers: Field::default(),
-            position: Cell::new(0),
+            saved: Cell::new(None),
         };
         Ok(Data::with_shape(self, shape, coroutine).into())
     }
@@ -171,7 +172,8 @@ impl Vm {
     }
 
     /// Settles the promise of an async function, and gives that promise.
-    pub(crate) fn finish_async(&self, coroutine: Value, outcome: Result<Value, Value>) -> Completion {
+    #[inline]
+    pub fn finish_async(&self, coroutine: Value, outcome: Result<Value, Value>) -> Completion {
         let promise =
             self.expect_coroutine(coroutine)?.promise.ok_or_else(|| self.not_a("coroutine", coroutine))?;
         Capability::Direct { promise }.complete(self, outcome).map(|()| promise.into())

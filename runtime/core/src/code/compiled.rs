@@ -43,6 +43,8 @@ pub struct CompiledData {
     pub cells: FixedArray,
     pub assumptions: GcRefCell<Vec<Assumption>>,
     pub machine: OnceCell<Box<dyn MachineCode>>,
+    /// That of the machine code, once it is installed.
+    pub entry: Cell<Option<Entry>>,
 }
 
 impl CompiledData {
@@ -133,6 +135,7 @@ impl Vm {
         self.link(&compiled.table, LinkTable::OWNER).set(compiled.address() as u64);
         assumptions.iter().for_each(|&assumption| self.depend_on(assumption, compiled));
         body.compiled.borrow_mut(self).push(compiled);
+        compiled.entry.set(Some(machine.entry()));
         if compiled.position.is_none() {
             compiled.code.entry.set(machine.entry());
             compiled.code.set_heat(0);

@@ -28,6 +28,7 @@ offsets! {
     ELEMENTS_FLAGS = offset_of!(Header, extra);
     AGE = Header::AGE_OFFSET;
     AGE_OLD = gbc_heap::Age::Old;
+    FIXED_ARRAY_ITEMS = size_of::<Header>();
 
     OBJECT_SLOTS = offset_of!(ObjectCell, slots);
     OBJECT_SIZE = size_of::<ObjectCell>();
