@@ -30,7 +30,11 @@ impl Service {
     }
 
     fn new(engine: Engine, entry: Entry) -> Result<Self> {
-        Ok(Self { program: engine.load(|vm| Program::entry(vm, entry, engine.0.entry_goal))?, engine })
+        let program = engine.load(|vm| {
+            vm.expect_long_run();
+            Program::entry(vm, entry, engine.0.entry_goal)
+        })?;
+        Ok(Self { program, engine })
     }
 
     /// Evaluates the module.

@@ -195,6 +195,12 @@ impl Heap {
         fits()
     }
 
+    /// Spends a few more page faults and collections at the start, for a smaller heap ever after.
+    pub fn expect_long_run(&self) {
+        self.space.borrow_mut().pool.put_off_huge_pages();
+        self.nursery_size.set(Self::MIN_NURSERY);
+    }
+
     /// Puts off any collection until `body`, which must allocate little, has returned.
     pub fn without_collecting<R>(&self, body: impl FnOnce() -> R) -> R {
         let was_paused = self.is_paused.replace(true);

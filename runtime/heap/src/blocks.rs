@@ -108,11 +108,24 @@ pub(crate) struct BlockPool {
     /// No word of `free` before this one has a bit set.
     first_free_word: usize,
     high_water: usize,
+    /// The first block that is on a huge page.
+    first_huge: usize,
 }
 
 impl BlockPool {
     pub fn new(base: usize) -> Self {
-        Self { cells: base + AREA_CELLS.start, free: Vec::new(), first_free_word: 0, high_water: 0 }
+        Self {
+            cells: base + AREA_CELLS.start,
+            free: Vec::new(),
+            first_free_word: 0,
+            high_water: 0,
+            first_huge: SMALL_PAGE_BLOCKS,
+        }
+    }
+
+    /// Keeps a heap of a few megabytes from being rounded up to whole huge pages.
+    pub fn put_off_huge_pages(&mut self) {
+        self.first_huge = SMALL_PAGE_BLOCKS + 6 * HUGE_PAGE_BLOCKS;
     }
 
     pub fn block(&self, index: usize) -> Block {
@@ -162,8 +175,8 @@ impl BlockPool {
         let start = self.high_water;
         self.high_water = start.checked_add(count).filter(|&end| end <= BLOCK_COUNT)?;
         self.free.resize(self.high_water.div_ceil(64), 0);
-        if start <= SMALL_PAGE_BLOCKS && self.high_water > SMALL_PAGE_BLOCKS {
-            region::prefer_huge_pages(self.block(SMALL_PAGE_BLOCKS).0..self.block(BLOCK_COUNT).0);
+        if start <= self.first_huge && self.high_water > self.first_huge {
+            region::prefer_huge_pages(self.block(self.first_huge).0..self.block(BLOCK_COUNT).0);
             let base = self.cells - AREA_CELLS.start;
             region::populate(base + AREA_CACHES.start..base + AREA_CACHES.end);
         }
