@@ -19,11 +19,12 @@ if (!engine) {
 /** Runs one family in a process of its own. Standard output is a pipe that some operations write to. */
 function measure(command, family, names) {
   const [program, ...flags] = command;
-  const { stderr } = spawnSync(program, [...flags, join(import.meta.dirname, "measure.mjs"), family, ...names], {
+  const { stderr, signal } = spawnSync(program, [...flags, join(import.meta.dirname, "measure.mjs"), family, ...names], {
     encoding: "utf8",
     maxBuffer: Infinity,
     timeout: 120_000,
   });
+  if (signal) console.error(`${program} ended with ${signal} in ${family}`);
   const reports = {};
   for (const line of stderr.split("\n").filter(Boolean)) {
     if (line.startsWith("{")) Object.assign(reports, JSON.parse(line));
