@@ -116,7 +116,9 @@ impl Lowering<'_> {
         self.branch(is_interrupted, interrupted, next);
         self.cold(interrupted, |this| {
             state.into_iter().for_each(|state| this.store_site(state));
-            let survived = this.service_result(Helper::poll, &[]);
+            // At the entry no record holds this code yet, so the callee must be where the collector looks.
+            let callee = state.is_none().then_some(this.parameters[Parameter::Callee as usize]);
+            let survived = this.service_result(Helper::poll, callee.as_slice());
             this.branch(survived, next, failed);
         });
         self.switch_to(next);

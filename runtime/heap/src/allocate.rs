@@ -249,6 +249,24 @@ impl Heap {
         cell
     }
 
+    /// [`Self::allocate`] for a cell that may own storage that has just been allocated. A collection between the
+    /// two would leave old storage under the barrier of a young owner. If that then died, the storage would keep
+    /// pointers to freed cells, for a stale word on the stack to lead to.
+    ///
+    /// # Safety
+    /// As for [`Self::allocate`].
+    #[inline(always)]
+    pub unsafe fn allocate_owner<T: CellType>(&self, size: usize, value: T, has_storage: bool) -> Gc<T> {
+        // SAFETY: the caller's contract.
+        unsafe {
+            if has_storage {
+                self.without_collecting(|| self.allocate(size, value))
+            } else {
+                self.allocate(size, value)
+            }
+        }
+    }
+
     #[inline]
     pub fn manage<T: Trace + 'static>(&self, value: T) -> Gc<Managed<T>> {
         // SAFETY: the cell holds nothing beyond the value.

@@ -14,9 +14,6 @@ pub enum Collection {
 
 /// What the collector needs to know about the program that it serves.
 pub trait Model {
-    /// The kind of cell whose stores run the barrier of its owner, and not its own.
-    const STORAGE_KIND: u8;
-
     /// Whether a cell of this kind ends in items that a loop may hold by their end address alone.
     fn is_sequence(_kind: u8) -> bool {
         true
@@ -135,9 +132,7 @@ impl Heap {
             while let Some(marked) = block.next_marked(offset) {
                 // SAFETY: a mark bit belongs to the start of a live cell.
                 let cell = unsafe { Gc::<Header>::from_address(block.start() + marked) };
-                if cell.kind != M::STORAGE_KIND {
-                    trace(model, cell, tracer);
-                }
+                trace(model, cell, tracer);
                 if let Some(missed) = tracer.pending.pop() {
                     panic!(
                         "a cell of kind {} refers to one of kind {} without a write barrier",

@@ -13,8 +13,6 @@ const STRAYS: usize = 16;
 struct StackOnly;
 
 impl Model for StackOnly {
-    const STORAGE_KIND: u8 = u8::MAX;
-
     fn trace_cell(&self, _: Gc<Header>, _: &mut Tracer) {}
     fn trace_stacks(&self, _: &mut Tracer) {}
     fn trace_roots(&self, _: &mut Tracer) {}

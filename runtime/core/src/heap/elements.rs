@@ -98,7 +98,8 @@ impl Elements {
         };
         // SAFETY: the cell has room for the named slots and the inline elements, and all are written here.
         unsafe {
-            let cell = heap.allocate(size_of::<ElementsCell>() + (named + inline) * size_of::<Value>(), cell);
+            let size = size_of::<ElementsCell>() + (named + inline) * size_of::<Value>();
+            let cell = heap.allocate_owner(size, cell, storage.is_some());
             let slots = (cell.address() + size_of::<ElementsCell>()) as *mut Value;
             (0..named).for_each(|index| slots.add(index).write(Value::UNDEFINED));
             let start = slots.add(named);

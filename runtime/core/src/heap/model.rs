@@ -24,8 +24,6 @@ pub(crate) fn collect(heap: &Heap, collection: Collection) {
 }
 
 impl Model for Vm {
-    const STORAGE_KIND: u8 = Kind::Values as u8;
-
     /// Only characters, limbs and bytes are borrowed across an allocation without their owner being held.
     fn is_sequence(kind: u8) -> bool {
         [Kind::Leaf, Kind::String, Kind::BigInt].iter().any(|&sequence| sequence as u8 == kind)

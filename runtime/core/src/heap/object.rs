@@ -75,7 +75,11 @@ impl Object {
         }
         // SAFETY: tracing reads only the slots that the shape has, and they are written here.
         let object = unsafe {
-            let cell = heap.allocate(size_of::<ObjectCell>() + shape.inline_capacity() as usize * 8, cell);
+            let cell = heap.allocate_owner(
+                size_of::<ObjectCell>() + shape.inline_capacity() as usize * 8,
+                cell,
+                !outline.is_empty(),
+            );
             let slots = (cell.address() + size_of::<ObjectCell>()) as *mut Value;
             inline.iter().enumerate().for_each(|(index, &value)| slots.add(index).write(value));
             Self(cell)
