@@ -16,6 +16,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 HOST = "127.0.0.1"
+BUN = ["bun"]
 MEMORY_REQUESTS = 10_000_000
 # Peak memory may grow by this much between the first tenth of the requests and the last.
 MEMORY_TOLERANCE = 1.1
@@ -100,7 +101,8 @@ def is_listening(port: int) -> bool:
 
 
 def server(engine: list[str], load: Load, port: int) -> list[str]:
-    return [*pinned(0), *engine, "--port", str(port), f"services/{load.service}.mjs"]
+    extension = "mjs" if engine == BUN else "gbc"
+    return [*pinned(0), *engine, "--port", str(port), f"services/{load.service}.{extension}"]
 
 
 def start_wrk(load: Load, port: int, seconds: int) -> subprocess.Popen[str]:
@@ -138,7 +140,7 @@ def compare(ours: list[str], seconds: int) -> None:
     print(f"{'load':10}{'engine':9}{'requests/s':>11}{'p99 ms':>9}{'CPU us':>9}{'peak MB':>9}")
     for name, load in LOADS.items():
         bodies = set()
-        for label, engine in {"gbc-jit": ours, "bun": ["bun"]}.items():
+        for label, engine in {"gbc-jit": ours, "bun": BUN}.items():
             port = free_port()
             with running(server(engine, load, port), port) as pid:
                 bodies.add(body_of(load, port))
@@ -192,6 +194,7 @@ def main() -> None:
     arguments = parser.parse_args()
     ours = [str(arguments.gbc.resolve()), "serve", "--no-config"]
     os.chdir(arguments.directory)
+    subprocess.run([ours[0], "bundle", "--no-config", "services"], check=True)
     if arguments.check == "compare":
         compare(ours, arguments.seconds)
     else:
