@@ -7,6 +7,9 @@ use std::path::Path;
 /// no harm.
 const HOT_FUNCTIONS: &str = include_str!("benches/hot-functions.txt");
 
+/// What runs before any of them.
+const ENTRY: &str = "*crt1.o(.text) *crtbegin*.o(.text) *(.text.main)";
+
 fn variable(name: &str) -> String {
     env::var(name).unwrap_or_default()
 }
@@ -35,7 +38,7 @@ fn main() {
         let group = |names: &str| format!("*({})\n", names.lines().map(patterns).collect::<String>());
         let groups: String = HOT_FUNCTIONS.split("\n\n").map(group).collect();
         let script = Path::new(&variable("OUT_DIR")).join("order.ld");
-        let text = format!("SECTIONS {{ .text.hot : {{ {groups} }} }} INSERT BEFORE .text;");
+        let text = format!("SECTIONS {{ .text.hot : {{ {ENTRY} {groups} }} }} INSERT BEFORE .text;");
         std::fs::write(&script, text).expect("the build folder is writable");
         link_with(&format!("-T{}", script.display()));
     }

@@ -9,8 +9,11 @@ import urllib.request
 from collections import Counter
 from pathlib import Path
 
-# The name of a Rust function, without the part that changes from build to build.
-STABLE_NAME = re.compile(r"_ZN[\w$.]+17h(?=[0-9a-f]{16}E)|_R\w+")
+SYMBOL = re.compile(r"_ZN[\w$.]+17h[0-9a-f]{16}(?=E)|_R\w+")
+# The part of a name that changes with the compiler and the dependencies.
+HASH = re.compile(r"(?<=17h)[0-9a-f]{16}$")
+# A generic function with more instances than this is listed by those that are used.
+MAX_INSTANCES = 6
 # A function that only one program uses is not worth a place among those of every short run.
 MIN_PROGRAMS = 2
 # What executables add. They have no symbols for valgrind to read.
@@ -22,7 +25,7 @@ VALGRIND = ["valgrind", "--tool=callgrind", "--demangle=no", f"--callgrind-out-f
 
 
 def logged(scratch: Path) -> set[str]:
-    return set(STABLE_NAME.findall((scratch / LOG).read_text()))
+    return set(SYMBOL.findall((scratch / LOG).read_text()))
 
 
 def used_by(command: list[str | Path], scratch: Path) -> set[str]:
@@ -57,7 +60,9 @@ def groups(gbc_jit: Path, built: Path, scratch: Path) -> list[set[str]]:
     options = {name for name in uses if "clap" in name}
     front_end = used_by([gbc_jit, "disasm", built / "services/api.mjs"], scratch)
     front_end = {name for name in front_end if re.search("oxc_(?!regular)|gbc_frontend", name)}
-    usual = {name for name, count in uses.items() if count >= MIN_PROGRAMS} - options - front_end
+    (scratch / "line.js").write_text("console.log('a', 1);")
+    usual = {name for name, count in uses.items() if count >= MIN_PROGRAMS} - options
+    usual = (usual | used_by([gbc_jit, "run", "line.js"], scratch)) - front_end
     compiling = [used_by([gbc_jit, "run", "--tier=jit", scratch / f"{name}.gbc"], scratch) for name in COMPILED]
     compiler = set().union(*compiling) - set(uses)
     server = used_by_server(gbc_jit, bundle(gbc_jit, built / "services/api.mjs", scratch), scratch)
@@ -71,7 +76,14 @@ def main() -> None:
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         found = groups(args.gbc_jit.resolve(), args.built.resolve(), Path(folder))
-    own = [group.difference(*found[:index]) for index, group in enumerate(found)]
+    symbols = subprocess.run(["nm", args.gbc_jit], capture_output=True, check=True, text=True).stdout
+    instances = Counter(HASH.sub("", name) for name in SYMBOL.findall(symbols))
+    generic = {stem for stem, count in instances.items() if count > MAX_INSTANCES}
+    stems = [{name: HASH.sub("", name) for name in group} for group in found]
+    listed = [{name if stem in generic else stem for name, stem in group.items()} for group in stems]
+    # Where the hashes differ, the instances are at least kept together.
+    listed.append(generic.intersection(stems[0].values()))
+    own = [group.difference(*listed[:index]) for index, group in enumerate(listed)]
     text = "\n".join("".join(f"{name}\n" for name in sorted(group)) for group in own)
     Path(__file__).with_name("hot-functions.txt").write_text(text)
 

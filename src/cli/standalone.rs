@@ -13,6 +13,9 @@ use super::report::Failure;
 use super::run;
 use super::serve::{self, ServerArguments};
 
+/// A program of fewer bytes is over before it could use a huge page.
+const TRIVIAL_SIZE: usize = 4 << 10;
+
 #[derive(Serialize, Deserialize)]
 pub struct Program<'a> {
     pub options: EngineArguments,
@@ -45,6 +48,13 @@ impl Program<'static> {
             return serve::serve(entry, ServerArguments::try_parse_from(words)?, self.options, embed);
         }
         let builder = embed(self.options.builder().map_err(setup_failure)?);
-        run::run(builder, &self.options, words.get(1..).unwrap_or_default(), |engine| engine.run_file(entry))
+        run::run(builder, &self.options, words.get(1..).unwrap_or_default(), |engine| {
+            if gbc_optimizer::own_payload()
+                .is_ok_and(|payload| payload.is_some_and(|it| it.program.len() > TRIVIAL_SIZE))
+            {
+                engine.expect_short_run();
+            }
+            engine.run_file(entry)
+        })
     }
 }

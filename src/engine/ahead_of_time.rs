@@ -39,6 +39,11 @@ impl Engine {
         self.link(|vm| gbc_modules::capture(vm, entry, others, self.0.entry_goal))
     }
 
+    /// For the only engine of a process, before it runs a program that is more than a few lines long.
+    pub fn expect_short_run(&self) {
+        self.0.set_up(|vm| vm.expect_short_run());
+    }
+
     pub fn add_trained_code(&self, image: &mut ImageBuilder, progress: &dyn Progress) {
         self.0.set_up(|vm| image.add_trained(vm, progress));
     }

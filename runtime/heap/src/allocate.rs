@@ -201,6 +201,14 @@ impl Heap {
         self.nursery_size.set(Self::MIN_NURSERY);
     }
 
+    /// Spends a few megabytes to spare a short run its first collection and most of its page faults. It also tunes
+    /// the allocator of the whole process.
+    pub fn expect_short_run(&self) {
+        self.space.borrow_mut().pool.skip_to_huge_pages();
+        self.nursery_size.set((6 << 20).min(self.limit() / 8).max(self.nursery_size.get()));
+        crate::region::widen_allocator();
+    }
+
     /// Puts off any collection until `body`, which must allocate little, has returned.
     pub fn without_collecting<R>(&self, body: impl FnOnce() -> R) -> R {
         let was_paused = self.is_paused.replace(true);

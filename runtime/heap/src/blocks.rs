@@ -128,6 +128,12 @@ impl BlockPool {
         self.first_huge = SMALL_PAGE_BLOCKS + 6 * HUGE_PAGE_BLOCKS;
     }
 
+    /// Leaves the rest of the small pages unused.
+    pub fn skip_to_huge_pages(&mut self) {
+        self.high_water = self.high_water.max(self.first_huge);
+        self.free.resize(self.high_water.div_ceil(64), 0);
+    }
+
     pub fn block(&self, index: usize) -> Block {
         Block(self.cells + index * BLOCK_SIZE)
     }

@@ -104,3 +104,19 @@ pub fn trim_allocator() {
         libc::malloc_trim(0)
     };
 }
+
+/// Has Rust's allocator take memory from the system in a few large steps, and [populates](populate) the first.
+pub(crate) fn widen_allocator() {
+    const FIRST_STEP: usize = 384 << 10;
+    const PAGE: usize = 4096;
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: these only tune the allocator. Setting one stops it from raising the other two by itself.
+    unsafe {
+        libc::mallopt(libc::M_TOP_PAD, MB as i32);
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 4 * MB as i32);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 16 * MB as i32);
+    }
+    let step = std::hint::black_box(Vec::<u8>::with_capacity(FIRST_STEP + PAGE));
+    let start = step.as_ptr().addr().next_multiple_of(PAGE);
+    populate(start..start + FIRST_STEP);
+}
