@@ -149,8 +149,13 @@ impl Vm {
     /// The value of an iterator result, unless it is done.
     #[inline]
     pub fn unpack_iterator_result(&self, result: Value) -> Completion<Option<Value>> {
-        self.require_iterator_result(result)?;
-        if result.get_named(self, self.names.done)?.to_boolean() {
+        let object = self.require_iterator_result(result)?;
+        let from_slots = |done, value| Ok((!object.slot(done).to_boolean()).then(|| object.slot(value)));
+        if object.shape() == self.known_shape(KnownShape::IteratorResult) {
+            from_slots(1, 0)
+        } else if object.shape() == self.known_shape(KnownShape::ReversedResult) {
+            from_slots(0, 1)
+        } else if result.get_named(self, self.names.done)?.to_boolean() {
             Ok(None)
         } else {
             result.get_named(self, self.names.value).map(Some)

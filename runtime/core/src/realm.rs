@@ -33,6 +33,8 @@ pub enum KnownShape {
     Array,
     EmptyObject,
     IteratorResult,
+    /// An iterator result that has `done` first.
+    ReversedResult,
     DataDescriptor,
     AccessorDescriptor,
     SloppyArguments,
@@ -158,6 +160,7 @@ impl Vm {
             KnownShape::IteratorResult => self.literal_shape([self.names.value, self.names.done], 0),
             KnownShape::DataDescriptor => descriptor(self.names.value, self.names.writable),
             KnownShape::AccessorDescriptor => descriptor(self.names.get, self.names.set),
+            KnownShape::ReversedResult => self.literal_shape([self.names.done, self.names.value], 0),
             KnownShape::SloppyArguments => arguments(Attributes::HIDDEN),
             KnownShape::StrictArguments => arguments(Attributes::ACCESSOR),
             KnownShape::Native => root(Intrinsic::FunctionPrototype, Kind::Native, 0),

@@ -116,7 +116,7 @@ impl ByteView {
     pub fn to_text(self, vm: &Vm) -> Completion<JsString> {
         match self.lend(|bytes| (!bytes.is_ascii()).then(|| utf8_to_utf16(bytes))) {
             Some(units) => vm.check_string_length(units.len()).map(|()| vm.string_from(Chars::Utf16(&units))),
-            None => self.to_narrow_text(vm, self.length, |bytes, out| out.copy_from_slice(bytes)),
+            None => self.to_narrow_text(vm, self.length, slices::copy),
         }
     }
 

@@ -103,7 +103,7 @@ fn decode(vm: &Vm, _: Value, args: Args) -> Completion {
     let Some(is_latin1) = is_latin1 else { return Ok(Value::UNDEFINED) };
     state.0.replace((!is_last).then_some(decoder));
     match is_latin1 {
-        true => view.to_narrow_text(vm, view.len(), |bytes, out| out.copy_from_slice(bytes)).map(Value::from),
+        true => view.to_narrow_text(vm, view.len(), slices::copy).map(Value::from),
         false => new_chars(vm, Chars::Utf16(&units)),
     }
 }

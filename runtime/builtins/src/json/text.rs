@@ -55,11 +55,11 @@ pub(super) fn plain_length(chars: Chars) -> usize {
 #[inline(always)]
 pub(super) fn push_quoted(out: &mut StringBuilder, chars: Chars) {
     if let (Chars::Latin1(bytes), Some(out)) = (chars, out.as_narrow())
-        && short::words(bytes).is_some_and(|[first, last]| special_bytes(first) | special_bytes(last) == 0)
+        && slices::words(bytes).is_some_and(|[first, last]| special_bytes(first) | special_bytes(last) == 0)
     {
         let start = out.len() + 1;
-        out.extend_from_slice(&[b'"'; short::MAX + 2]);
-        short::copy(bytes, &mut out[start..start + bytes.len()]);
+        out.extend_from_slice(&[b'"'; slices::SHORT + 2]);
+        slices::copy(bytes, &mut out[start..start + bytes.len()]);
         return out.truncate(start + bytes.len() + 1);
     }
     push_escaped(out, chars);

@@ -5,7 +5,7 @@ use std::cell::Cell;
 use gbc_heap::{CellType, Gc, Header, Heap, Tracer};
 
 use super::{Id, Kind};
-use crate::{Chars, Unit, short};
+use crate::{Chars, Unit, slices};
 
 pub(super) const WIDE: u8 = 1 << 0;
 /// `first` and `second` are the halves.
@@ -66,7 +66,7 @@ impl JsString {
             for part in parts {
                 let here;
                 (here, out) = out.split_at_mut(part.len());
-                short::copy(part, here);
+                slices::copy(part, here);
             }
         })
     }

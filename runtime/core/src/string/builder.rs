@@ -1,6 +1,6 @@
 //! Builds a string piece by piece.
 
-use super::short;
+use super::slices;
 use std::cell::Cell;
 
 use crate::{Chars, Completion, JsString, Vm};
@@ -86,7 +86,7 @@ impl StringBuilder {
             return;
         }
         match (chars, &mut self.wide) {
-            (Chars::Latin1(units), None) => short::append(&mut self.narrow, units),
+            (Chars::Latin1(units), None) => slices::append(&mut self.narrow, units),
             (Chars::Latin1(units), Some(wide)) => wide.extend(units.iter().map(|&unit| u16::from(unit))),
             (Chars::Utf16(units), None) if chars.fits_latin1() => {
                 self.narrow.extend(units.iter().map(|&unit| unit as u8))

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use gbc_heap::Heap;
 
-use super::short;
+use super::slices;
 use crate::{JsString, Key};
 
 mod sealed {
@@ -149,7 +149,7 @@ impl<'a> Chars<'a> {
     #[inline]
     pub fn copy_to<U: Unit>(self, out: &mut [U]) {
         match U::units(self) {
-            Some(same_width) => short::copy(same_width, out),
+            Some(same_width) => slices::copy(same_width, out),
             None => with_units!(self, |units| convert(units, out)),
         }
     }
@@ -210,7 +210,7 @@ impl PartialEq for Chars<'_> {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
         match (*self, *other) {
-            (Self::Latin1(left), Self::Latin1(right)) => short::equal(left, right),
+            (Self::Latin1(left), Self::Latin1(right)) => slices::equal(left, right),
             (Self::Utf16([left]), Self::Utf16([right])) => left == right,
             (Self::Utf16(left), Self::Utf16(right)) => left == right,
             (Self::Latin1(narrow), Self::Utf16(wide)) | (Self::Utf16(wide), Self::Latin1(narrow)) => {

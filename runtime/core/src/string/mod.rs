@@ -3,7 +3,7 @@
 mod atoms;
 mod builder;
 mod chars;
-pub mod short;
+pub mod slices;
 mod utf8;
 
 use std::cmp::Ordering;

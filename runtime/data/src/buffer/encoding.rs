@@ -61,7 +61,7 @@ impl Encoding {
                 _ = base64(self == Self::Base64Url, self == Self::Base64).encode_slice(bytes, out)
             }
             Self::Hex => write_hex(bytes, out),
-            _ => out.copy_from_slice(bytes),
+            _ => slices::copy(bytes, out),
         }
     }
 
