@@ -61,7 +61,7 @@ pub fn parse<'a>(allocator: &'a Allocator, input: &Input<'a>) -> Result<Tree<'a>
     let (extension, written_in) = (extension_of(input.path), language_of(input.path));
     let has_jsx = written_in.is_jsx();
     let allows_jsx = input.options.profile.preprocessors.contains(Preprocessors::JSX);
-    let language = written_in.with_jsx(has_jsx && allows_jsx);
+    let language = written_in.with_standard(!allows_jsx);
     let goal = input.options.goal.or(match extension {
         Some("mjs" | "mts") => Some(Goal::Module),
         Some("cjs" | "cts") => Some(Goal::CommonJs),
