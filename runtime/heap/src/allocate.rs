@@ -95,6 +95,8 @@ pub struct Heap {
     /// What the last full collection left.
     pub(crate) live_bytes: Cell<usize>,
     pub(crate) full_threshold: Cell<usize>,
+    /// The bytes that minor collections have dealt with since the last full one.
+    pub(crate) turnover: Cell<usize>,
     pub(crate) collections: Cell<u64>,
     stress_countdown: Cell<u64>,
     pub(crate) entered: Cell<bool>,
@@ -106,6 +108,9 @@ pub struct Heap {
 impl Heap {
     /// Below the size of the region by enough for a script to notice the limit before it is exhausted.
     const DEFAULT_LIMIT: usize = 8 << 30;
+    /// Each minor collection promotes a little garbage. A full one costs next to nothing once this many times the
+    /// old generation has been allocated, and keeps a steady server from creeping up to its threshold.
+    const MAX_TURNOVER: usize = 512;
 
     /// `collect` must call [`Heap::collect`] with the VM's model.
     ///
@@ -132,6 +137,7 @@ impl Heap {
             outside_bytes: Cell::new(0),
             live_bytes: Cell::new(0),
             full_threshold: Cell::new(Self::MIN_FULL_THRESHOLD.min(options.limit.unwrap_or(usize::MAX))),
+            turnover: Cell::new(0),
             collections: Cell::new(0),
             stress_countdown: Cell::new(1),
             entered: Cell::new(false),
@@ -374,7 +380,8 @@ impl Heap {
             }
         }
         (self.young_bytes.get() >= self.nursery_size.get()).then(|| {
-            if self.old_bytes.get() >= self.full_threshold.get() || self.may_exceed_limit() {
+            let is_overdue = self.turnover.get() / Self::MAX_TURNOVER > self.old_bytes.get().max(256 << 10);
+            if self.old_bytes.get() >= self.full_threshold.get() || is_overdue || self.may_exceed_limit() {
                 Collection::Full
             } else {
                 Collection::Minor

@@ -190,6 +190,8 @@ impl Heap {
         }
         young.clear();
         space.young = young;
+        let turnover = self.turnover.get() + self.young_bytes.get();
+        self.turnover.set(if collection == Collection::Minor { turnover } else { 0 });
         self.young_bytes.set(0);
     }
 }

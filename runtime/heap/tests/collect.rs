@@ -104,3 +104,18 @@ fn each_small_size_has_an_aligned_class_that_holds_it() {
     }
     assert_eq!(size_class(8193), None);
 }
+
+#[test]
+fn a_little_old_garbage_is_freed_by_much_allocation() {
+    with_heap(None, |heap| {
+        let token = Rc::new(());
+        for _ in 0..100 {
+            let link = chain(heap, &token, 1);
+            heap.collect(&StackOnly, Collection::Minor);
+            black_box(link);
+        }
+        assert_eq!(holders(&token), 100);
+        (0..100_000).for_each(|_| _ = heap.plain_slice(4000, 0u8));
+        assert!(holders(&token) <= STRAYS);
+    });
+}
