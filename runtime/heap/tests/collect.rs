@@ -115,7 +115,7 @@ fn a_little_old_garbage_is_freed_by_much_allocation() {
             black_box(link);
         }
         assert_eq!(holders(&token), 100);
-        (0..100_000).for_each(|_| _ = heap.plain_slice(4000, 0u8));
+        (0..2_000_000).for_each(|_| _ = heap.plain_slice(120, 0u8));
         assert!(holders(&token) <= STRAYS);
     });
 }
