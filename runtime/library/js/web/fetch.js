@@ -18,11 +18,11 @@ const BODY_HEADERS = [
   'content-type',
 ];
 const CREDENTIAL_HEADERS = ['authorization', 'cookie', 'proxy-authorization'];
+/** A body in any other coding is passed on as it came. */
 const FORMATS = new Map([
   ['gzip', 'gzip'],
   ['x-gzip', 'gzip'],
   ['deflate', 'deflate'],
-  ['br', 'brotli'],
 ]);
 
 const failure = (cause) => new TypeError('fetch failed', { cause });
