@@ -9,6 +9,7 @@ use oxc_resolver::{FileMetadata, FileSystem, FileSystemOs, ResolveError};
 use rustc_hash::FxHashMap;
 
 use super::integrity::Pins;
+use super::links;
 use super::text::{self, MAX_SOURCE_BYTES, is_source};
 use crate::ModuleError;
 
@@ -55,7 +56,7 @@ impl Artifact {
 impl Disk {
     /// Follows links, and requires that they end inside the root.
     pub fn real_path(&self, path: &Path) -> Result<PathBuf, ModuleError> {
-        let file = path.canonicalize().map_err(|error| ModuleError::Read(path.into(), error))?;
+        let file = links::real_path(path).map_err(|error| ModuleError::Read(path.into(), error))?;
         match &self.root {
             Some(root) if !file.starts_with(root) => {
                 Err(ModuleError::OutsideRoot { file, root: root.clone() })

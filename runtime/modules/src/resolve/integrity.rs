@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use sha2::{Digest, Sha256, Sha384, Sha512};
 
 use super::SOURCE_EXTENSIONS;
+use super::links::real_path;
 use crate::ModuleError;
 
 type Hasher = fn(&[u8]) -> String;
@@ -75,6 +76,6 @@ impl Pins {
 
 /// The path as it is, in its real directory, and with every link followed.
 fn spellings(file: &Path) -> impl Iterator<Item = PathBuf> {
-    let in_real_directory = || Some(file.parent()?.canonicalize().ok()?.join(file.file_name()?));
-    [Some(file.into()), in_real_directory(), file.canonicalize().ok()].into_iter().flatten()
+    let in_real_directory = || Some(real_path(file.parent()?).ok()?.join(file.file_name()?));
+    [Some(file.into()), in_real_directory(), real_path(file).ok()].into_iter().flatten()
 }

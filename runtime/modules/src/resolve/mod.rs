@@ -4,6 +4,7 @@ pub(crate) mod address;
 mod disk;
 mod import_map;
 mod integrity;
+mod links;
 mod text;
 
 use std::cell::{OnceCell, RefCell};
