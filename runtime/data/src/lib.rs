@@ -10,7 +10,6 @@ use gbc_core::Blueprint;
 
 pub static BINDINGS: &[(&str, &Blueprint)] = &[
     ("buffer", &buffer::BINDING),
-    ("console", &gbc_host::CONSOLE_BINDING),
     ("crypto", &crypto::BINDING),
     ("util", &util::BINDING),
     ("zlib", &zlib::BINDING),

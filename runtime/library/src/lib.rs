@@ -16,6 +16,7 @@ pub static BUILT_INS: BuiltIns = BuiltIns { exists: loader::exists, load: requir
 
 static BINDINGS: &[&[(&str, &Blueprint)]] = &[
     &[
+        ("console", &gbc_host::CONSOLE_BINDING),
         ("loop", &gbc_host::event_loop::BINDING),
         ("modules", &gbc_modules::BINDING),
         ("library", &loader::BINDING),

@@ -32,10 +32,7 @@ const UNSUPPORTED: &[&str] = &[
     "node:worker_threads",
 ];
 
-pub static BINDING: Blueprint = Blueprint::object(&[&[
-    method("publicNames", 0, public_names),
-    method("statusReasons", 0, status_reasons),
-]]);
+pub static BINDING: Blueprint = Blueprint::object(&[&[method("publicNames", 0, public_names)]]);
 
 traced! {
     /// The `module` object of each file that has started, by its name.
@@ -57,15 +54,6 @@ fn public_names(vm: &Vm, _: Value, _: Args) -> Completion {
     let names = FILES.iter().map(|&(name, _)| name).chain(UNSUPPORTED.iter().copied());
     let names = names.filter(|name| name.starts_with("node:")).map(|name| vm.string(name).into());
     Ok(vm.array_from(List::collect(vm, names)).into())
-}
-
-/// The code and the reason phrase of each HTTP status.
-fn status_reasons(vm: &Vm, _: Value, _: Args) -> Completion {
-    let pair = |code: u16| {
-        let reason = http::StatusCode::from_u16(code).ok()?.canonical_reason()?;
-        Some(vm.new_array(&[Value::int(code.into()), vm.string(reason).into()]).into())
-    };
-    Ok(vm.array_from(List::collect(vm, (100..600).filter_map(pair))).into())
 }
 
 /// The exports of `node:fs`, `web/streams`, `internal/errors`, `native:fs` or the like.

@@ -41,9 +41,12 @@ function describeReceived(value) {
   return `type string (${text.includes("'") ? JSON.stringify(text) : `'${text}'`})`;
 }
 
-function either(words) {
-  return words.length < 3 ? words.join(' or ') : `${words.slice(0, -1).join(', ')}, or ${words.at(-1)}`;
+function listed(words, conjunction) {
+  if (words.length < 3) return words.join(` ${conjunction} `);
+  return `${words.slice(0, -1).join(', ')}, ${conjunction} ${words.at(-1)}`;
 }
+
+const either = (words) => listed(words, 'or');
 
 const TYPE_NAME = /^(?:string|[fF]unction|number|[oO]bject|boolean|bigint|symbol)$/;
 
@@ -91,9 +94,7 @@ function missing(...names) {
       .map((choice) => `"${choice}"`)
       .join(' or '),
   );
-  const list =
-    quoted.length < 3 ? quoted.join(' and ') : `${quoted.slice(0, -1).join(', ')}, and ${quoted.at(-1)}`;
-  return `The ${list} argument${names.length > 1 ? 's' : ''} must be specified`;
+  return `The ${listed(quoted, 'and')} argument${names.length > 1 ? 's' : ''} must be specified`;
 }
 
 module.exports = { coded, AbortError, abortedBy, describeReceived };
@@ -113,7 +114,6 @@ define(TypeError, {
   ERR_INVALID_ARG_VALUE: invalidValue,
   ERR_INVALID_RETURN_VALUE: (expected, name, value) =>
     `Expected ${expected} to be returned from the "${name}" function but got ${describeReceived(value)}.`,
-  ERR_INVALID_THIS: (type) => `Value of "this" must be of type ${type}`,
   ERR_MISSING_ARGS: missing,
   ERR_STREAM_NULL_VALUES: 'May not write null values to stream',
   ERR_UNKNOWN_ENCODING: (name) => `Unknown encoding: ${name}`,
@@ -127,7 +127,6 @@ define(RangeError, {
 });
 
 define(Error, {
-  ERR_INVALID_STATE: (why) => `Invalid state: ${why}`,
   ERR_METHOD_NOT_IMPLEMENTED: (name) => `The ${name} method is not implemented`,
   ERR_MULTIPLE_CALLBACK: 'Callback called multiple times',
   ERR_STREAM_ALREADY_FINISHED: (name) => `Cannot call ${name} after a stream was finished`,

@@ -11,15 +11,11 @@ const unsupported = (what) =>
   };
 
 const INSPECTOR = 'Session open close url waitForDebugger';
-const HTTP = 'Agent Server createServer get request';
 const NAMES = {
   cluster: 'Worker disconnect fork on once setupMaster setupPrimary',
   dgram: 'Socket createSocket',
   domain: 'Domain create createDomain',
-  http: `${HTTP} ClientRequest IncomingMessage OutgoingMessage ServerResponse validateHeaderName
-    validateHeaderValue`,
   http2: 'Http2ServerRequest Http2ServerResponse connect createSecureServer createServer getDefaultSettings',
-  https: HTTP,
   inspector: INSPECTOR,
   'inspector/promises': INSPECTOR,
   punycode: 'decode encode toASCII toUnicode',
@@ -42,15 +38,7 @@ const NAMES = {
 const VALUES = {
   cluster: { isPrimary: true, isMaster: true, isWorker: false, workers: {} },
   domain: { active: null },
-  http: {
-    METHODS: ['CONNECT', 'DELETE', 'GET', 'HEAD', 'OPTIONS', 'PATCH', 'POST', 'PUT', 'TRACE'],
-    get STATUS_CODES() {
-      return Object.fromEntries(require('native:library').statusReasons());
-    },
-    globalAgent: undefined,
-  },
   http2: { constants: {} },
-  https: { globalAgent: undefined },
   sea: { isSea: () => false },
   worker_threads: { isMainThread: true, parentPort: null, workerData: null, threadId: 0 },
 };

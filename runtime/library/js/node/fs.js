@@ -73,8 +73,9 @@ Object.assign(fs, {
   openAsBlob: async (path, options) => new Blob([await fs.promises.readFile(path)], options),
 });
 
-for (const name of ['watch', 'watchFile', 'unwatchFile']) {
-  fs[name] = named(name, (...args) => require('internal/fs/watch')[name](...args));
+fs.watch = named('watch', (...args) => require('internal/fs/watch').watch(...args));
+for (const name of ['watchFile', 'unwatchFile']) {
+  fs[name] = named(name, (...args) => require('internal/fs/poll')[name](...args));
 }
 for (const name of ['glob', 'globSync']) fs[name] = unsupported(`fs.${name}`);
 

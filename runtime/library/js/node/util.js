@@ -140,7 +140,7 @@ module.exports = {
   isDeepStrictEqual: (left, right, skipPrototype) =>
     require('internal/util/equal').isEqual(left, right, skipPrototype ? 'unclassed' : 'strict'),
   parseArgs: (config) => require('internal/util/parse-args')(config),
-  parseEnv: (content) => text().parseEnv(content),
+  parseEnv: (content) => require('internal/util/parse-env')(content),
   promisify,
   stripVTControlCharacters: (string) => text().stripVTControlCharacters(string),
   styleText: (style, string, options) => text().styleText(style, string, options),

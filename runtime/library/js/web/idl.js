@@ -47,13 +47,11 @@ const invalidValue = (name, Class) =>
   coded('ERR_INVALID_ARG_VALUE', `The argument '${name}' is invalid`, Class);
 
 function internalOnly(token) {
-  if (token !== INTERNAL) throw coded('ERR_ILLEGAL_CONSTRUCTOR', 'Illegal constructor');
+  if (token !== INTERNAL) throw require('internal/errors').ERR_ILLEGAL_CONSTRUCTOR();
 }
 
 function required(count, ...names) {
-  if (count >= names.length) return;
-  const list = names.map((name) => `"${name}"`).join(' and ');
-  throw coded('ERR_MISSING_ARGS', `The ${list} argument${names.length > 1 ? 's' : ''} must be specified`);
+  if (count < names.length) throw require('internal/errors').ERR_MISSING_ARGS(...names);
 }
 
 const isObject = (value) => (typeof value === 'object' ? value !== null : typeof value === 'function');

@@ -3,6 +3,7 @@ const { Buffer } = require('node:buffer');
 const fs = require('node:fs');
 const { Readable, Writable, finished } = require('node:stream');
 const { toDescriptor, toOptions, toPath } = require('internal/fs/arguments');
+const { inherit } = require('internal/stream/base');
 const { outOfRange, validateInteger } = require('internal/validate');
 
 const STATE = Symbol('file');
@@ -66,9 +67,8 @@ const shared = {
   },
 };
 
-function inherit(Stream, Base, members) {
-  Object.setPrototypeOf(Stream, Base);
-  Object.setPrototypeOf(Stream.prototype, Base.prototype);
+function extend(Stream, Base, members) {
+  inherit(Stream, Base);
   for (const group of [shared, members])
     Object.defineProperties(Stream.prototype, Object.getOwnPropertyDescriptors(group));
 }
@@ -84,7 +84,7 @@ function ReadStream(path, options) {
   Readable.call(this, { ...base, highWaterMark: base.highWaterMark ?? 64 * 1024 });
 }
 
-inherit(ReadStream, Readable, {
+extend(ReadStream, Readable, {
   _read(size) {
     size = Math.min(size, this.end + 1 - (this.pos ?? this.bytesRead));
     if (size <= 0) return void this.push(null);
@@ -110,7 +110,7 @@ function WriteStream(path, options) {
   Writable.call(this, { ...base, defaultEncoding: encoding ?? undefined });
 }
 
-inherit(WriteStream, Writable, {
+extend(WriteStream, Writable, {
   _write(chunk, encoding, callback) {
     const done = busy(this, (error, count) => {
       if (error) return callback(error);

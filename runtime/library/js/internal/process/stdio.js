@@ -1,6 +1,5 @@
 // The standard streams. Output is written before `write` returns, so none is lost when the program exits.
-const Readable = require('node:stream').Readable;
-const Writable = require('node:stream').Writable;
+const { Readable, Writable } = require('node:stream');
 const { Buffer } = require('node:buffer');
 const fs = require('native:fs');
 const handles = require('native:handle');

@@ -7,7 +7,7 @@ const status = require('internal/stream/status');
 const errors = require('internal/errors');
 const check = require('internal/validate');
 
-const isPremature = (error) => error?.code === 'ERR_STREAM_PREMATURE_CLOSE';
+const { isPremature } = status;
 
 function iterableOf(source) {
   if (status.isIterable(source)) return source;

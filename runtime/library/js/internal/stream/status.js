@@ -25,6 +25,7 @@ const isIterable = (value) => has(value, Symbol.asyncIterator) || has(value, Sym
 
 const stateOf = (stream) => stream._writableState ?? stream._readableState;
 const errorOf = (stream) => stream._readableState?.errored ?? stream._writableState?.errored ?? null;
+const isPremature = (error) => error?.code === 'ERR_STREAM_PREMATURE_CLOSE';
 
 function isDestroyed(stream) {
   return isNodeStream(stream) ? Boolean(stream.destroyed || stateOf(stream)?.destroyed) : null;
@@ -90,6 +91,7 @@ module.exports = {
   isErrored,
   isIterable,
   isNodeStream,
+  isPremature,
   isReadable,
   isWebPair,
   isWebReadable,

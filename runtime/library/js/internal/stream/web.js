@@ -8,8 +8,7 @@ const { AbortError } = require('internal/errors');
 const check = require('internal/validate');
 
 const innerOf = (stream) => (status.isWebReadable(stream) ? sourceOf(stream) : sinkOf(stream));
-const isPremature = (error) => error?.code === 'ERR_STREAM_PREMATURE_CLOSE';
-const asAbort = (error) => (isPremature(error) ? new AbortError(undefined, { cause: error }) : error);
+const asAbort = (error) => (status.isPremature(error) ? new AbortError(undefined, { cause: error }) : error);
 
 function strategyOf(isObjectMode, highWaterMark) {
   return isObjectMode

@@ -1,4 +1,4 @@
-// Text for terminals, and `.env` files.
+// Text for terminals.
 
 const { inspect } = require('native:util');
 const check = require('internal/validate');
@@ -47,17 +47,4 @@ function styleText(format, text, { validateStream = true, stream } = {}) {
   }, text);
 }
 
-const ASSIGNMENT =
-  /^[ \t]*(?:export[ \t]+)?([^\s#=][^=\n]*)=[ \t]*(?:"([^"]*)"|'([^']*)'|`([^`]*)`|([^#\n]*)).*/gm;
-
-function parseEnv(content) {
-  check.validateString(content, 'content');
-  const matches = content.replaceAll('\r', '').matchAll(ASSIGNMENT);
-  const entries = matches.map(([, name, double, single, tick, bare]) => [
-    name.trim(),
-    double?.replaceAll('\\n', '\n') ?? single ?? tick ?? bare.trim(),
-  ]);
-  return Object.fromEntries([...new Map(entries)].sort(([left], [right]) => (left < right ? -1 : 1)));
-}
-
-module.exports = { parseEnv, stripVTControlCharacters, styleText, wantsColors };
+module.exports = { stripVTControlCharacters, styleText, wantsColors };
