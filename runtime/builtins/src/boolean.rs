@@ -3,7 +3,7 @@
 use gbc_core::members::*;
 use gbc_core::*;
 
-use crate::support::{incompatible_receiver, prototype_for_new};
+use crate::support::{incompatible_receiver, prototype_for_new, unwrapped};
 
 pub static BOOLEAN: Blueprint =
     Blueprint::constructor("Boolean", 1, construct, &[&[prototype(&BOOLEAN_PROTOTYPE)]]);
@@ -30,6 +30,5 @@ fn to_string(vm: &Vm, this: Value, args: Args) -> Completion {
 
 /// <https://tc39.es/ecma262/#sec-boolean.prototype.valueof>
 fn value_of(vm: &Vm, this: Value, _: Args) -> Completion {
-    let value = this.data::<Wrapper>().map_or(this, |wrapper| wrapper.value);
-    value.as_boolean().map(Value::from).ok_or_else(|| incompatible_receiver(vm, this, "Boolean"))
+    unwrapped(this).as_boolean().map(Value::from).ok_or_else(|| incompatible_receiver(vm, this, "Boolean"))
 }

@@ -1,39 +1,27 @@
-//! The global object, and two ways for a host to add to it.
+//! The global object. A host adds to it with an [`Extension`].
 
 use gbc_core::members::*;
 use gbc_core::*;
 
+use crate::binary::BINARY_GLOBALS;
+use crate::global_functions::GLOBAL_FUNCTIONS;
 use crate::{
     array, bigint, boolean, collections, date, disposable_stack, error, function, iterator, json, math,
 };
 use crate::{number, object, promise, proxy, reflect, regexp, string, symbol, weak};
 
-/// The blueprint of a global object with the standard members and then these groups of a host's own, which
-/// cost nothing until they are read. Give it for [`Intrinsic::Global`] from a copy of [`LIBRARY`](crate::LIBRARY).
-#[macro_export]
-macro_rules! global_object {
-    ($($group:expr),* $(,)?) => {
-        ::gbc_core::Blueprint::object(&[
-            $crate::global::STANDARD_GLOBALS,
-            $crate::global_functions::GLOBAL_FUNCTIONS,
-            $crate::binary::BINARY_GLOBALS,
-            $($group),*
-        ])
-        .known_as(::gbc_core::Intrinsic::Global)
-    };
-}
-
 /// <https://tc39.es/ecma262/#sec-global-object>
-pub static GLOBAL: Blueprint = global_object![];
+pub static GLOBAL: Blueprint =
+    Blueprint::object(&[STANDARD_GLOBALS, GLOBAL_FUNCTIONS, BINARY_GLOBALS]).known_as(Intrinsic::Global);
 
-pub static STANDARD_GLOBALS: &[Member] = &[
+static STANDARD_GLOBALS: &[Member] = &[
     computed("globalThis", |vm| vm.global().into()),
     constant("Infinity", f64::INFINITY),
     constant("NaN", f64::NAN),
     computed("undefined", |_| Value::UNDEFINED).with(Attributes::empty()),
-    object("eval", &function::EVAL),
+    object("eval", &function::dynamic::EVAL),
     object("Object", &object::OBJECT),
-    object("Function", &function::FUNCTION),
+    object("Function", &function::dynamic::FUNCTION),
     object("Array", &array::ARRAY),
     object("Boolean", &boolean::BOOLEAN),
     object("Number", &number::NUMBER),
@@ -66,8 +54,3 @@ pub static STANDARD_GLOBALS: &[Member] = &[
     object("Math", &math::MATH),
     object("Reflect", &reflect::REFLECT),
 ];
-
-/// Adds a global to the current realm, with the attributes that the standard ones have.
-pub fn define_global(vm: &Vm, name: &str, value: impl Into<Value>) -> Completion<()> {
-    vm.global().define_or_throw(vm, vm.key(name), &Descriptor::data(value.into(), Attributes::HIDDEN))
-}

@@ -12,13 +12,12 @@ pub mod date;
 mod disposable_stack;
 pub mod error;
 mod function;
-mod function_cache;
 mod generator;
 pub mod global;
-pub mod global_functions;
-pub mod iterator;
+mod global_functions;
+mod iterator;
 pub mod json;
-pub mod math;
+mod math;
 pub mod number;
 mod object;
 mod promise;
@@ -46,10 +45,10 @@ pub static LIBRARY: Library = Library {
 };
 
 /// The standard blueprint of an intrinsic.
-pub fn blueprint(intrinsic: Intrinsic) -> &'static Blueprint {
+fn blueprint(intrinsic: Intrinsic) -> &'static Blueprint {
     match intrinsic {
         Intrinsic::Global => &global::GLOBAL,
-        Intrinsic::Eval => &function::EVAL,
+        Intrinsic::Eval => &function::dynamic::EVAL,
         Intrinsic::ThrowTypeError => &function::THROW_TYPE_ERROR,
         Intrinsic::Math => &math::MATH,
         Intrinsic::Object => &object::OBJECT,
@@ -75,10 +74,10 @@ pub fn blueprint(intrinsic: Intrinsic) -> &'static Blueprint {
         Intrinsic::SetPrototype => &collections::set::SET_PROTOTYPE,
         Intrinsic::TypedArrayPrototype => &binary::TYPED_ARRAY_PROTOTYPE,
         Intrinsic::DataViewPrototype => &binary::DATA_VIEW_PROTOTYPE,
-        Intrinsic::GeneratorFunctionPrototype => &function::GENERATOR_FUNCTION_PROTOTYPE,
+        Intrinsic::GeneratorFunctionPrototype => &function::dynamic::GENERATOR_FUNCTION_PROTOTYPE,
         Intrinsic::GeneratorPrototype => &generator::GENERATOR_PROTOTYPE,
-        Intrinsic::AsyncFunctionPrototype => &function::ASYNC_FUNCTION_PROTOTYPE,
-        Intrinsic::AsyncGeneratorFunctionPrototype => &function::ASYNC_GENERATOR_FUNCTION_PROTOTYPE,
+        Intrinsic::AsyncFunctionPrototype => &function::dynamic::ASYNC_FUNCTION_PROTOTYPE,
+        Intrinsic::AsyncGeneratorFunctionPrototype => &function::dynamic::ASYNC_GENERATOR_FUNCTION_PROTOTYPE,
         Intrinsic::AsyncGeneratorPrototype => &generator::asynchronous::ASYNC_GENERATOR_PROTOTYPE,
     }
 }

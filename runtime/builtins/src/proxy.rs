@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use crate::array::like::ArrayLike;
 use crate::object::descriptor::{from_descriptor, to_descriptor};
-use crate::support::{add_field, push_checked, require_object};
+use crate::support::{add_field, push_checked, require_new, require_object};
 
 pub static PROXY: Blueprint =
     Blueprint::constructor("Proxy", 2, construct, &[&[method("revocable", 2, revocable)]]);
@@ -40,7 +40,7 @@ fn create(vm: &Vm, args: Args) -> Completion<Data<Proxy>> {
 
 /// <https://tc39.es/ecma262/#sec-proxy-target-handler>
 fn construct(vm: &Vm, _: Value, args: Args) -> Completion {
-    args.new_target().ok_or_else(|| vm.type_error("Constructor Proxy requires 'new'"))?;
+    require_new(vm, args)?;
     create(vm, args).map(Value::from)
 }
 

@@ -21,6 +21,17 @@ pub fn require_object(vm: &Vm, value: Value, what: &str) -> Completion<Object> {
         .ok_or_else(|| vm.type_error(format_args!("{what} must be an object, not {}", value.describe())))
 }
 
+/// A value that must already be a string.
+pub(crate) fn require_string(vm: &Vm, value: Value) -> Completion<JsString> {
+    value.as_string().ok_or_else(|| vm.not_a("string", value))
+}
+
+/// The primitive in an object such as `new Number(1)`. Any other value is given back.
+#[inline]
+pub(crate) fn unwrapped(value: Value) -> Value {
+    value.data::<Wrapper>().map_or(value, |wrapper| wrapper.value)
+}
+
 /// The prototype of the object that a constructor is to make. It throws if `new` was left out.
 #[inline]
 pub fn prototype_for_new(vm: &Vm, args: Args, default: &'static Blueprint) -> Completion<Object> {

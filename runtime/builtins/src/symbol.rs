@@ -4,7 +4,7 @@ use gbc_core::members::*;
 use gbc_core::*;
 use rustc_hash::FxHashMap;
 
-use crate::support::incompatible_receiver;
+use crate::support::{incompatible_receiver, unwrapped};
 use crate::weak::{retain_live, survives};
 
 macro_rules! well_known {
@@ -93,12 +93,11 @@ fn key_for(vm: &Vm, _: Value, args: Args) -> Completion {
 }
 
 fn this_symbol(vm: &Vm, this: Value) -> Completion<Symbol> {
-    let value = this.data::<Wrapper>().map_or(this, |wrapper| wrapper.value);
-    value.as_symbol().ok_or_else(|| incompatible_receiver(vm, this, "Symbol"))
+    unwrapped(this).as_symbol().ok_or_else(|| incompatible_receiver(vm, this, "Symbol"))
 }
 
 /// <https://tc39.es/ecma262/#sec-symboldescriptivestring>
-pub fn descriptive_string(vm: &Vm, symbol: Symbol) -> Completion<JsString> {
+pub(crate) fn descriptive_string(vm: &Vm, symbol: Symbol) -> Completion<JsString> {
     let description = symbol.description().unwrap_or(vm.empty_string());
     vm.join([vm.string("Symbol("), description, vm.string(")")].into_iter())
 }

@@ -1,10 +1,12 @@
-//! The globals that gbc-jit adds to ECMAScript.
+//! The event loop, permissions and `console` of gbc-jit, and helpers for native bindings.
 
+mod arguments;
 pub mod bytes;
 mod console;
 pub mod errors;
 pub mod event_loop;
 pub mod format;
+mod globals;
 pub mod inspect;
 pub mod permissions;
 mod roots;
@@ -12,50 +14,9 @@ pub mod task;
 mod test262;
 pub mod tls;
 
-use gbc_core::*;
-
+pub use arguments::Arguments;
 pub use console::{CONSOLE, CONSOLE_BINDING, Level, Sink, install_console, print_line};
+pub use globals::{install_gc, install_microtasks};
 pub use inspect::inspect;
 pub use roots::Root;
 pub use test262::install_test262;
-
-/// The program's own arguments.
-#[derive(Default)]
-pub struct Arguments(pub std::cell::OnceCell<Vec<String>>);
-untraced!(Arguments);
-
-impl Arguments {
-    pub fn install(vm: &Vm, arguments: Vec<String>) {
-        vm.extension::<Self>().0.get_or_init(|| arguments);
-    }
-}
-
-fn define_global(vm: &Vm, name: &str, value: Object) {
-    vm.global().add_named(vm, vm.key(name), value.into(), Attributes::HIDDEN, Growth::Named);
-}
-
-fn define_function(vm: &Vm, native: &'static Native) {
-    define_global(vm, native.name, vm.new_native(NativeFunction::new(vm, native)));
-}
-
-/// Adds `queueMicrotask` to a new realm. What its callback throws is an uncaught exception.
-pub fn install_microtasks(vm: &Vm) {
-    static QUEUE_MICROTASK: Native = Native::new("queueMicrotask", 1, |vm, _, args| {
-        let continuation = Continuation(|vm, callback, _| vm.call(callback, Value::UNDEFINED, &[]).map(drop));
-        let callback = args.get(0).to_callable(vm)?;
-        vm.check_memory();
-        vm.await_value(Value::UNDEFINED, continuation, callback.into()).map(|()| Value::UNDEFINED)
-    });
-    define_function(vm, &QUEUE_MICROTASK);
-}
-
-/// Adds `gc` to a new realm.
-pub fn install_gc(vm: &Vm) {
-    static GC: Native = Native::new("gc", 0, collect);
-    define_function(vm, &GC);
-}
-
-fn collect(vm: &Vm, _: Value, _: Args) -> Completion {
-    vm.collect_garbage();
-    Ok(Value::UNDEFINED)
-}

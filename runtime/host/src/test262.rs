@@ -4,13 +4,14 @@ use gbc_core::members::*;
 use gbc_core::*;
 
 use crate::console::{Level, write};
+use crate::globals::{collect, define_function, define_global};
 
 static HOST: Blueprint = Blueprint::object(&[&[
     object("AbstractModuleSource", &gbc_modules::ABSTRACT_MODULE_SOURCE),
     method("createRealm", 0, create_realm),
     method("detachArrayBuffer", 1, detach_array_buffer),
     method("evalScript", 1, eval_script),
-    method("gc", 0, crate::collect),
+    method("gc", 0, collect),
     computed("global", |vm| vm.global().into()),
 ]]);
 
@@ -18,8 +19,8 @@ static HOST: Blueprint = Blueprint::object(&[&[
 pub fn install_test262(vm: &Vm) {
     static PRINT: Native =
         Native::new("print", 1, |vm, _, args| write(vm, Level::Log, &args.get(0).to_string(vm)?.to_string()));
-    crate::define_function(vm, &PRINT);
-    crate::define_global(vm, "$262", vm.built_in(&HOST));
+    define_function(vm, &PRINT);
+    define_global(vm, "$262", vm.built_in(&HOST));
 }
 
 fn create_realm(vm: &Vm, _: Value, _: Args) -> Completion {

@@ -83,24 +83,16 @@ fn fallback_symbol(vm: &Vm) -> Completion<Key> {
     vm.built_in(&HOLDER).get(vm, vm.names.value)?.to_key(vm)
 }
 
-fn inherits_from<T: Service>(vm: &Vm, value: Value) -> Completion<Option<Object>> {
-    let Some(object) = value.as_object() else { return Ok(None) };
-    let (prototype, mut ancestor) = (vm.built_in(T::prototype()), object);
-    while let Some(next) = ancestor.get_prototype_of(vm)? {
-        if next == prototype {
-            return Ok(Some(object));
-        }
-        vm.poll()?;
-        ancestor = next;
-    }
-    Ok(None)
+fn as_heir<T: Service>(vm: &Vm, value: Value) -> Completion<Option<Object>> {
+    let inherits = value.inherits_from(vm, vm.built_in(T::prototype()))?;
+    Ok(value.as_object().filter(|_| inherits))
 }
 
 /// A constructor that, called on an heir of its prototype, initialises that: `ChainNumberFormat` and its like.
 pub fn construct_or_chain<T: Service>(vm: &Vm, this: Value, args: Args) -> Completion {
     let made = call_or_construct::<T>(vm, this, args)?;
     if args.new_target().is_none()
-        && let Some(heir) = inherits_from::<T>(vm, this)?
+        && let Some(heir) = as_heir::<T>(vm, this)?
     {
         heir.define_or_throw(vm, fallback_symbol(vm)?, &Descriptor::data(made, Attributes::empty()))?;
         return Ok(this);
@@ -111,7 +103,7 @@ pub fn construct_or_chain<T: Service>(vm: &Vm, this: Value, args: Args) -> Compl
 /// `UnwrapNumberFormat` and its like.
 pub fn unchain<T: Service>(vm: &Vm, this: Value) -> Completion {
     if this.data::<Instance<T>>().is_none()
-        && let Some(heir) = inherits_from::<T>(vm, this)?
+        && let Some(heir) = as_heir::<T>(vm, this)?
     {
         return heir.get(vm, fallback_symbol(vm)?);
     }

@@ -37,10 +37,6 @@ pub trait Class: Clone + 'static {
     }
 }
 
-pub(crate) trait Equality: Class {
-    fn is_equal(&self, other: &Self) -> TemporalResult<bool>;
-}
-
 /// A point on a time line, which can be ordered, moved and subtracted.
 pub(crate) trait Point: Class {
     /// Whether `add` and `subtract` take options.
@@ -152,8 +148,8 @@ pub(crate) fn compare<T: Point>(vm: &Vm, _: Value, args: Args) -> Completion {
     argument::<T>(vm, args.get(0))?.order(&argument(vm, args.get(1))?).output(vm)
 }
 
-pub(crate) fn equals<T: Equality>(vm: &Vm, this: Value, args: Args) -> Completion {
-    this_value::<T>(vm, this)?.is_equal(&argument(vm, args.get(0))?).output(vm)
+pub(crate) fn equals<T: Class + PartialEq>(vm: &Vm, this: Value, args: Args) -> Completion {
+    (this_value::<T>(vm, this)? == argument::<T>(vm, args.get(0))?).output(vm)
 }
 
 pub(crate) fn round<T: Class>(

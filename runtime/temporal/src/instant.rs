@@ -2,8 +2,7 @@
 
 use std::cmp::Ordering;
 
-use gbc_builtins::date::Date;
-use gbc_builtins::support::receiver;
+use gbc_builtins::date::this_date;
 use gbc_core::members::*;
 use gbc_core::*;
 use temporal_rs::options::Overflow;
@@ -62,12 +61,6 @@ impl Class for Instant {
     }
 }
 
-impl Equality for Instant {
-    fn is_equal(&self, other: &Self) -> TemporalResult<bool> {
-        Ok(self == other)
-    }
-}
-
 impl Point for Instant {
     const CAN_OVERFLOW: bool = false;
     const UNTIL: Difference<Self> = Self::until;
@@ -92,8 +85,7 @@ fn from_milliseconds(vm: &Vm, time: Value) -> Completion {
 
 /// <https://tc39.es/proposal-temporal/#sec-date.prototype.totemporalinstant>
 pub fn from_date(vm: &Vm, this: Value, _: Args) -> Completion {
-    let time =
-        receiver::<Date>(vm, this, "Date")?.time().ok_or_else(|| vm.range_error("Invalid time value"))?;
+    let time = this_date(vm, this)?.time().ok_or_else(|| vm.range_error("Invalid time value"))?;
     Instant::from_epoch_milliseconds(time).output(vm)
 }
 

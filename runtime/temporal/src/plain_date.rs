@@ -70,12 +70,6 @@ impl Class for PlainDate {
     }
 }
 
-impl Equality for PlainDate {
-    fn is_equal(&self, other: &Self) -> TemporalResult<bool> {
-        Ok(self == other)
-    }
-}
-
 impl Point for PlainDate {
     const CAN_OVERFLOW: bool = true;
     const UNTIL: Difference<Self> = Self::until;

@@ -83,12 +83,6 @@ impl Class for PlainDateTime {
     }
 }
 
-impl Equality for PlainDateTime {
-    fn is_equal(&self, other: &Self) -> TemporalResult<bool> {
-        Ok(self == other)
-    }
-}
-
 impl Point for PlainDateTime {
     const CAN_OVERFLOW: bool = true;
     const UNTIL: Difference<Self> = Self::until;

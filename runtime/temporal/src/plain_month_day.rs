@@ -5,7 +5,7 @@ use gbc_core::members::*;
 use gbc_core::*;
 use temporal_rs::options::Overflow;
 use temporal_rs::parsed_intermediates::ParsedDate;
-use temporal_rs::{Calendar, PlainMonthDay, TemporalResult};
+use temporal_rs::{Calendar, PlainMonthDay};
 
 use crate::class::*;
 use crate::convert::*;
@@ -58,12 +58,6 @@ impl Class for PlainMonthDay {
 
     fn calendar_slot(&self) -> Option<&Calendar> {
         Some(self.calendar())
-    }
-}
-
-impl Equality for PlainMonthDay {
-    fn is_equal(&self, other: &Self) -> TemporalResult<bool> {
-        Ok(self == other)
     }
 }
 

@@ -65,12 +65,6 @@ impl Class for PlainTime {
     }
 }
 
-impl Equality for PlainTime {
-    fn is_equal(&self, other: &Self) -> TemporalResult<bool> {
-        Ok(self == other)
-    }
-}
-
 impl Point for PlainTime {
     const CAN_OVERFLOW: bool = false;
     const UNTIL: Difference<Self> = Self::until;

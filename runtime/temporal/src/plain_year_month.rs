@@ -73,12 +73,6 @@ impl Class for PlainYearMonth {
     }
 }
 
-impl Equality for PlainYearMonth {
-    fn is_equal(&self, other: &Self) -> TemporalResult<bool> {
-        Ok(self == other)
-    }
-}
-
 impl Point for PlainYearMonth {
     const CAN_OVERFLOW: bool = true;
     const DEFAULT_UNIT_BOUND: Unit = Unit::Year;

@@ -35,7 +35,7 @@ pub static ZONED_DATE_TIME_PROTOTYPE: Blueprint = Blueprint::object(&[
         method("withTimeZone", 1, with_time_zone),
         method("withCalendar", 1, with_calendar),
         method("round", 1, |vm, this, args| round(vm, this, args, ZonedDateTime::round)),
-        method("equals", 1, equals::<ZonedDateTime>),
+        method("equals", 1, equals),
         method("getTimeZoneTransition", 1, get_time_zone_transition),
     ],
     year_month_getters!(ZonedDateTime),
@@ -89,12 +89,6 @@ impl Class for ZonedDateTime {
 
     fn calendar_slot(&self) -> Option<&Calendar> {
         Some(self.calendar())
-    }
-}
-
-impl Equality for ZonedDateTime {
-    fn is_equal(&self, other: &Self) -> TemporalResult<bool> {
-        self.equals(other)
     }
 }
 
@@ -154,4 +148,9 @@ fn get_time_zone_transition(vm: &Vm, this: Value, args: Args) -> Completion {
     let zoned = this_value::<ZonedDateTime>(vm, this)?;
     let direction = Options::or_shorthand(vm, args.get(0), "direction")?.required("direction")?;
     zoned.get_time_zone_transition(direction).or_throw(vm)?.map_or(Ok(Value::NULL), |found| found.output(vm))
+}
+
+/// Unlike `==`, it takes two names of one time zone to be the same.
+fn equals(vm: &Vm, this: Value, args: Args) -> Completion {
+    this_value::<ZonedDateTime>(vm, this)?.equals(&argument(vm, args.get(0))?).output(vm)
 }

@@ -3,11 +3,11 @@
 mod callbacks;
 mod copy;
 mod from_async;
-pub mod iterator;
-pub mod like;
+pub(crate) mod iterator;
+pub(crate) mod like;
 mod mutate;
 mod search;
-pub mod sort;
+pub(crate) mod sort;
 pub mod text;
 
 use gbc_core::members::*;

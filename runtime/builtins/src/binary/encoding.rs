@@ -7,6 +7,7 @@ use gbc_core::*;
 use super::codecs::{base64, read_hex, write_hex};
 use super::new_uint8_array;
 use super::typed_array::View;
+use crate::support::require_string;
 
 pub(super) const STATICS: &[Member] = &[method("fromBase64", 1, from_base64), method("fromHex", 1, from_hex)];
 
@@ -21,10 +22,6 @@ fn this_bytes(vm: &Vm, this: Value) -> Completion<Object> {
     this.as_object()
         .filter(|object| object.kind() == Kind::Uint8Array)
         .ok_or_else(|| vm.not_a("Uint8Array", this))
-}
-
-fn require_string(vm: &Vm, value: Value) -> Completion<JsString> {
-    value.as_string().ok_or_else(|| vm.not_a("string", value))
 }
 
 fn option(vm: &Vm, options: Value, name: &str) -> Completion {

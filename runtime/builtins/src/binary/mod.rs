@@ -16,7 +16,7 @@ use typed_array::classes::*;
 pub use typed_array::{TYPED_ARRAY_PROTOTYPE, new_typed_array, new_uint8_array, type_name};
 pub use waiting::expire_waiters;
 
-pub static BINARY_GLOBALS: &[Member] = &[
+pub(crate) static BINARY_GLOBALS: &[Member] = &[
     object("ArrayBuffer", &array_buffer::ARRAY_BUFFER),
     object("SharedArrayBuffer", &array_buffer::SHARED_ARRAY_BUFFER),
     object("DataView", &data_view::DATA_VIEW),

@@ -6,7 +6,7 @@ use gbc_core::members::*;
 use gbc_core::*;
 
 use super::{is_over, this_generator};
-use crate::function::ASYNC_GENERATOR_FUNCTION_PROTOTYPE;
+use crate::function::dynamic::ASYNC_GENERATOR_FUNCTION_PROTOTYPE;
 use crate::iterator::ASYNC_ITERATOR_PROTOTYPE;
 use crate::support::{Outcome, rejected_promise};
 

@@ -5,7 +5,7 @@ pub mod asynchronous;
 use gbc_core::members::*;
 use gbc_core::*;
 
-use crate::function::GENERATOR_FUNCTION_PROTOTYPE;
+use crate::function::dynamic::GENERATOR_FUNCTION_PROTOTYPE;
 use crate::support::incompatible_receiver;
 
 /// <https://tc39.es/ecma262/#sec-properties-of-generator-prototype>

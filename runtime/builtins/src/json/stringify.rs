@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 
 use super::RawJson;
 use super::text::push_quoted;
+use crate::support::unwrapped;
 
 const MAX_GAP: usize = 10;
 /// Up to this depth, a cycle is looked for in a list.
@@ -57,7 +58,7 @@ fn allowed_keys(vm: &Vm, list: Object) -> Completion<List<Key>> {
     for index in 0..list.length_of_array_like(vm)? {
         vm.poll()?;
         let item = list.get(vm, vm.integer_key(index))?;
-        let primitive = item.data::<Wrapper>().map_or(item, |wrapper| wrapper.value);
+        let primitive = unwrapped(item);
         if primitive.is_string() || primitive.is_number() {
             let key = item.to_string(vm)?.to_key(vm);
             if seen.insert(key) {
@@ -153,11 +154,11 @@ impl Serializer<'_> {
                     self.out.push(raw.text);
                     return Ok(());
                 }
-                let unwrapped = unwrap_primitive(vm, object.into())?;
-                if !unwrapped.is_object() {
-                    return self.value(unwrapped);
+                let value = unwrap_primitive(vm, object.into())?;
+                if !value.is_object() {
+                    return self.value(value);
                 }
-                unwrapped.is_array(vm)?
+                value.is_array(vm)?
             }
         };
         self.enter(object)?;

@@ -4,6 +4,7 @@ use gbc_core::members::*;
 use gbc_core::*;
 
 use super::{OBJECT, change_prototype, prototype_value};
+use crate::support::unwrapped;
 use crate::{date, regexp};
 
 pub static OBJECT_PROTOTYPE: Blueprint = Blueprint::object(&[&[
@@ -48,7 +49,7 @@ fn to_locale_string(vm: &Vm, this: Value, _: Args) -> Completion {
 /// The result of `toString` for a value that has no `Symbol.toStringTag`.
 /// It is interned, because it is nearly always compared with a literal.
 fn builtin_description(vm: &Vm, value: Value) -> Completion<Key> {
-    Ok(match value.data::<Wrapper>().map_or(value, |wrapper| wrapper.value).unpack() {
+    Ok(match unwrapped(value).unpack() {
         Unpacked::Undefined => vm.names.object_undefined,
         Unpacked::Null => vm.names.object_null,
         Unpacked::Boolean(_) => vm.key("[object Boolean]"),

@@ -2,9 +2,11 @@
 
 use gbc_core::*;
 
+use crate::support::require_string;
+
 /// <https://tc39.es/ecma262/#sec-regexp.escape>
 pub(super) fn escape(vm: &Vm, _: Value, args: Args) -> Completion {
-    let text = args.get(0).as_string().ok_or_else(|| vm.not_a("string", args.get(0)))?;
+    let text = require_string(vm, args.get(0))?;
     let mut out = StringBuilder::with_capacity(text.len());
     for decoded in char::decode_utf16(text.chars().iter()) {
         match decoded {

@@ -13,6 +13,9 @@ mod transform;
 use gbc_core::members::*;
 use gbc_core::*;
 
+use crate::support::unwrapped;
+use crate::symbol::descriptive_string;
+
 pub static STRING: Blueprint = Blueprint::constructor(
     "String",
     1,
@@ -75,10 +78,7 @@ fn clamped_position(vm: &Vm, position: Value, length: usize, default: usize) -> 
 fn construct(vm: &Vm, _: Value, args: Args) -> Completion {
     let string = match (args.get(0).as_symbol(), args.new_target()) {
         _ if args.is_empty() => vm.empty_string(),
-        (Some(symbol), None) => {
-            let description = symbol.description().unwrap_or(vm.empty_string());
-            vm.join([vm.string("Symbol("), description, vm.string(")")].into_iter())?
-        }
+        (Some(symbol), None) => descriptive_string(vm, symbol)?,
         _ => args.get(0).to_string(vm)?,
     };
     let Some(new_target) = args.new_target() else { return Ok(string.into()) };
@@ -131,6 +131,6 @@ fn raw(vm: &Vm, _: Value, args: Args) -> Completion {
 
 /// <https://tc39.es/ecma262/#sec-string.prototype.valueof>
 fn value_of(vm: &Vm, this: Value, _: Args) -> Completion {
-    let value = this.data::<Wrapper>().map_or(this, |wrapper| wrapper.value);
+    let value = unwrapped(this);
     if value.is_string() { Ok(value) } else { Err(vm.not_a("string", this)) }
 }

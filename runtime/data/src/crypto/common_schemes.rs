@@ -8,7 +8,10 @@ use ring::signature::*;
 use super::keys::{KeyPair, Scheme};
 use super::{Failure, Outcome};
 
+// The numbers of these hashes in `internal/crypto/common`.
 const SHA_256: usize = 1;
+const SHA_384: usize = 2;
+const SHA_512: usize = 3;
 
 fn refused<E>(_: E) -> Failure {
     Failure::new("The key cannot sign")
@@ -24,12 +27,12 @@ fn ecdsa(scheme: &Scheme) -> Option<(&'static EcdsaSigningAlgorithm, &'static Ec
 
 fn rsa(scheme: &Scheme) -> Option<(&'static dyn RsaEncoding, &'static RsaParameters)> {
     Some(match (&*scheme.form, scheme.digest, scheme.salt_length) {
-        ("pkcs1", 1, _) => (&RSA_PKCS1_SHA256, &RSA_PKCS1_2048_8192_SHA256),
-        ("pkcs1", 2, _) => (&RSA_PKCS1_SHA384, &RSA_PKCS1_2048_8192_SHA384),
-        ("pkcs1", 3, _) => (&RSA_PKCS1_SHA512, &RSA_PKCS1_2048_8192_SHA512),
-        ("pss", 1, Some(32)) => (&RSA_PSS_SHA256, &RSA_PSS_2048_8192_SHA256),
-        ("pss", 2, Some(48)) => (&RSA_PSS_SHA384, &RSA_PSS_2048_8192_SHA384),
-        ("pss", 3, Some(64)) => (&RSA_PSS_SHA512, &RSA_PSS_2048_8192_SHA512),
+        ("pkcs1", SHA_256, _) => (&RSA_PKCS1_SHA256, &RSA_PKCS1_2048_8192_SHA256),
+        ("pkcs1", SHA_384, _) => (&RSA_PKCS1_SHA384, &RSA_PKCS1_2048_8192_SHA384),
+        ("pkcs1", SHA_512, _) => (&RSA_PKCS1_SHA512, &RSA_PKCS1_2048_8192_SHA512),
+        ("pss", SHA_256, Some(32)) => (&RSA_PSS_SHA256, &RSA_PSS_2048_8192_SHA256),
+        ("pss", SHA_384, Some(48)) => (&RSA_PSS_SHA384, &RSA_PSS_2048_8192_SHA384),
+        ("pss", SHA_512, Some(64)) => (&RSA_PSS_SHA512, &RSA_PSS_2048_8192_SHA512),
         _ => return None,
     })
 }

@@ -11,6 +11,7 @@ use gbc_core::*;
 use self::output::Console;
 pub use self::output::{Level, Sink, print_line};
 use crate::format::format;
+use crate::globals::define_global;
 use crate::inspect::inspect_with;
 
 macro_rules! methods {
@@ -60,7 +61,7 @@ pub static CONSOLE_BINDING: Blueprint = Blueprint::object(&[&[
 /// colour on a terminal.
 pub fn install_console(vm: &Vm, sink: Sink, is_standard: bool) {
     Console::of(vm, Value::UNDEFINED).connect(sink, is_standard);
-    crate::define_global(vm, "console", vm.built_in(&CONSOLE));
+    define_global(vm, "console", vm.built_in(&CONSOLE));
 }
 
 pub(crate) fn write(vm: &Vm, level: Level, text: &str) -> Completion {

@@ -25,7 +25,7 @@ impl Default for FunctionCache {
 }
 
 /// A new function like the one that `compile` gives, which depends only on `text` and on who asks.
-pub(crate) fn cached(
+pub(super) fn cached(
     vm: &Vm,
     text: JsString,
     compile: impl FnOnce() -> Completion<Object>,

@@ -1,23 +1,22 @@
 //! What a program may touch. Everything is denied until it is granted.
 
+mod paths;
+
 use std::cell::OnceCell;
-use std::ffi::OsStr;
-use std::io;
 use std::net::IpAddr;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use gbc_core::*;
 use serde::{Deserialize, Serialize};
 
+use self::paths::real_path;
+pub use self::paths::{Links, find_program};
 use crate::errors::with_fields;
 
 /// They choose how a program behaves, and hold no secrets.
 const FREE_VARIABLES: [&str; 7] =
     ["NODE_ENV", "NODE_DEBUG", "DEBUG", "NO_COLOR", "FORCE_COLOR", "TERM", "CI"];
-/// As many as Linux follows.
-const MAX_LINKS: usize = 40;
-
 /// How much of one kind of access is allowed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Grant<T> {
@@ -79,13 +78,6 @@ impl Denied {
 
 fn require(is_allowed: bool, kind: &'static str, resource: impl FnOnce() -> String) -> Result<(), Denied> {
     if is_allowed { Ok(()) } else { Err(Denied { kind, resource: resource() }) }
-}
-
-/// Whether an operation acts on a final symbolic link, or on what that leads to.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Links {
-    Follow,
-    KeepLast,
 }
 
 #[derive(Default)]
@@ -162,50 +154,6 @@ fn check_path(grant: &Grant<PathBuf>, kind: &'static str, path: &Path, links: Li
     let real = real_path(path, links).ok();
     let is_allowed = real.as_ref().is_some_and(|real| grant.allows(|granted| real.starts_with(granted)));
     require(is_allowed, kind, || real.as_deref().unwrap_or(path).display().to_string())
-}
-
-/// Where a path leads, even if its end, or the target of a link in it, does not exist yet.
-fn real_path(path: &Path, links: Links) -> io::Result<PathBuf> {
-    // A trailing `/` or `/.` makes the system follow the last link, and `components` drops both.
-    let text = path.as_os_str().as_encoded_bytes();
-    let follows_last = links == Links::Follow || text.ends_with(b"/") || text.ends_with(b"/.");
-    let (mut real, mut rest, mut followed) =
-        (PathBuf::new(), std::path::absolute(Path::new(".").join(path))?, 0);
-    'restart: loop {
-        let mut components = rest.components();
-        while let Some(component) = components.next() {
-            match component {
-                Component::CurDir => continue,
-                Component::ParentDir => drop(real.pop()),
-                _ => real.push(component),
-            }
-            let is_last = components.as_path().as_os_str().is_empty();
-            if let Some(target) = (follows_last || !is_last).then(|| real.read_link().ok()).flatten() {
-                followed += 1;
-                if followed > MAX_LINKS {
-                    return Err(nix::errno::Errno::ELOOP.into());
-                }
-                real.pop();
-                rest = target.join(components.as_path());
-                continue 'restart;
-            }
-        }
-        return Ok(real);
-    }
-}
-
-/// The executable that `name` stands for in the search path. Links in its last part are kept, since one
-/// file may be many programs.
-pub fn find_program(name: &Path, search: Option<&OsStr>, directory: &Path) -> Option<PathBuf> {
-    let is_executable =
-        |path: &PathBuf| path.is_file() && nix::unistd::access(path, nix::unistd::AccessFlags::X_OK).is_ok();
-    let found = if name.as_os_str().as_encoded_bytes().contains(&b'/') {
-        directory.join(name)
-    } else {
-        let folders = std::env::split_paths(search.unwrap_or("/usr/bin:/bin".as_ref()));
-        folders.map(|folder| directory.join(folder).join(name)).find(is_executable)?
-    };
-    real_path(&found, Links::KeepLast).ok()
 }
 
 fn split_port(granted: &str) -> (&str, Option<&str>) {
