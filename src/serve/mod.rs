@@ -159,7 +159,10 @@ impl Server {
         while !self.is_paused
             && let Poll::Ready(accepted) = listener.poll_accept(context)
         {
-            if let Err(error) = accepted.and_then(|(stream, _)| self.hand_over(stream.into_std()?)) {
+            // A client that left while it was in the queue is no reason to keep the others waiting.
+            if let Err(error) = accepted.and_then(|(stream, _)| self.hand_over(stream.into_std()?))
+                && error.kind() != io::ErrorKind::ConnectionAborted
+            {
                 self.is_paused = true;
                 (self.application.on_event)(ServeEvent::CannotAccept(&error));
             }

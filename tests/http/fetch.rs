@@ -51,6 +51,24 @@ fn each_hop_needs_permission() {
 }
 
 #[test]
+fn a_response_may_have_many_headers() {
+    let server = Server::start("");
+    assert_eq!(outcome("--allow-net", &format!("http://{}/cookies", server.address)), "299\n");
+}
+
+#[test]
+fn an_upload_must_have_its_stated_length() {
+    let source = "for (const length of [2, 3, 4]) {
+        const init = { method: 'POST', body: new Blob(['abc']).stream(), duplex: 'half' };
+        const sent = fetch(process.argv[2], { ...init, headers: { 'content-length': length } });
+        console.log(await sent.then((response) => response.text(), (error) => error.message));
+    }";
+    let server = Server::start("");
+    let url = format!("http://{}/size", server.address);
+    assert_eq!(printed(run("--allow-net").args(["-", &url]), source), "fetch failed\n3\nfetch failed\n");
+}
+
+#[test]
 fn a_refused_connection_has_its_code() {
     // A socket that is bound but does not listen keeps the port from anything else.
     let socket = socket2::Socket::new(socket2::Domain::IPV4, socket2::Type::STREAM, None).unwrap();

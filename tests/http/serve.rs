@@ -75,8 +75,52 @@ fn a_failure_is_logged_and_reveals_nothing() {
 
 #[test]
 fn a_stream_that_fails_does_not_look_complete() {
-    let received = Server::start("").connect().ask("GET /broken", "").rest();
+    let server = Server::start("");
+    let received = server.connect().ask("GET /broken", "").rest();
     assert!(received.ends_with("5\r\nstart\r\n"), "{received}");
+    assert!(server.connect().send("GET /broken HTTP/1.0\r\n\r\n").is_reset());
+}
+
+#[test]
+fn a_stream_of_its_stated_length_runs_to_its_end() {
+    for text in ["", "abc"] {
+        let server = Server::start("");
+        let mut client = server.connect();
+        assert_eq!(client.get(&format!("/sized?text={text}&length={}", text.len())).body, text);
+        server.expect("finished");
+        assert_eq!(client.get("/state").json()["events"], json!(["finished"]));
+    }
+}
+
+#[test]
+fn a_stream_of_another_length_fails() {
+    let server = Server::start("");
+    assert!(!server.connect().ask("GET /sized?text=abc&length=2", "").rest().ends_with("ab"));
+    assert!(server.connect().ask("GET /sized?text=abc&length=4", "").rest().ends_with("abc"));
+    assert!(server.get("/sized?text=abc&length=x").head.contains("chunked"));
+    server.terminate();
+    let log = server.finish().1;
+    assert!(log.contains("longer than its Content-Length") && log.contains("shorter than"), "{log}");
+}
+
+#[test]
+fn a_body_that_is_left_half_read_ends_the_connection() {
+    let server = Server::start("");
+    let response = server.connect().ask("POST /peek", CHUNKED).send("1\r\na\r\n").response();
+    assert!(response.head.contains("connection: close"), "{response:?}");
+    let response = server.connect().ask("POST /size", CHUNKED).send("1\r\na\r\n0\r\n\r\n").response();
+    assert!(!response.head.contains("connection: close"), "{response:?}");
+}
+
+#[test]
+fn a_client_that_has_stopped_sending_is_answered() {
+    let server = Server::start("");
+    assert_eq!(server.connect().ask("GET /hello", "").stop_sending().response().body, "héllo");
+}
+
+#[test]
+fn an_unknown_status_has_no_reason() {
+    assert!(Server::start("").get("/cookies").head.starts_with("HTTP/1.1 299 \r\n"));
 }
 
 #[test]

@@ -54,6 +54,20 @@ const routes = {
         })(),
       ),
     ),
+  sized(request, _, query) {
+    request.signal.onabort = () => state.events.push('aborted');
+    async function* chunks() {
+      yield bytes(query.get('text'));
+      await new Promise((resolve) => setTimeout(resolve, 20));
+      state.events.push('finished');
+    }
+    return new Response(ReadableStream.from(chunks()), { headers: { 'content-length': query.get('length') } });
+  },
+  async peek(request) {
+    await request.body.getReader().read();
+    return new Response('enough');
+  },
+  cookies: () => new Response('', { status: 299, headers: Array(150).fill(['set-cookie', 'a']) }),
   wait(request) {
     state.events.push('waiting');
     request.signal.onabort = () => state.events.push('aborted');

@@ -1,7 +1,7 @@
 //! A server process, and a client that sends exactly the bytes that it is given.
 
-use std::io::{BufRead, BufReader, Read, Write};
-use std::net::TcpStream;
+use std::io::{BufRead, BufReader, ErrorKind, Read, Write};
+use std::net::{Shutdown, TcpStream};
 use std::process::{Child, ChildStderr, Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -124,6 +124,15 @@ impl Client {
         let mut body = String::new();
         self.0.by_ref().take(length.unwrap_or(0)).read_to_string(&mut body).unwrap();
         Response { status: head[9..12].parse().unwrap(), head, body }
+    }
+
+    pub fn stop_sending(&mut self) -> &mut Self {
+        self.0.get_ref().shutdown(Shutdown::Write).unwrap();
+        self
+    }
+
+    pub fn is_reset(&mut self) -> bool {
+        self.0.read_to_end(&mut Vec::new()).is_err_and(|error| error.kind() == ErrorKind::ConnectionReset)
     }
 
     /// Waits until the server closes the connection.

@@ -18,6 +18,7 @@ use hyper_util::client::legacy::connect::HttpConnector;
 use hyper_util::client::legacy::{self, Client};
 use hyper_util::rt::{TokioExecutor, TokioTimer};
 
+use super::head::MAX_HEADERS;
 use super::headers;
 use super::inbox::{self, Failure};
 use super::outbox::Outgoing;
@@ -36,7 +37,7 @@ impl Default for Pool {
         tcp.set_nodelay(true);
         tcp.set_connect_timeout(Some(CONNECT_TIMEOUT));
         let mut builder = Client::builder(TokioExecutor::new());
-        builder.pool_timer(TokioTimer::new()).pool_idle_timeout(IDLE_TIMEOUT);
+        builder.pool_timer(TokioTimer::new()).pool_idle_timeout(IDLE_TIMEOUT).http1_max_headers(MAX_HEADERS);
         Self(builder.build((tcp, gbc_host::tls::client_config()).into()))
     }
 }
@@ -56,10 +57,10 @@ pub fn send(vm: &Vm, _: Value, args: Args) -> Completion {
     let claimed_length = headers::read_list(vm, args.get(3), request.headers_mut())?;
     let expects_body = matches!(method, Method::POST | Method::PUT | Method::PATCH);
     let length = match request.body().size_hint().exact() {
-        Some(length) => (length > 0 || expects_body).then(|| length.into()),
-        None => claimed_length,
+        Some(length) => (length > 0 || expects_body).then_some(length),
+        None => claimed_length.inspect(|&length| request.body_mut().promise_length(args.get(4), length)),
     };
-    request.headers_mut().extend(length.map(|length| (CONTENT_LENGTH, length)));
+    request.headers_mut().extend(length.map(|length| (CONTENT_LENGTH, length.into())));
     (*request.method_mut(), *request.uri_mut()) = (method, uri);
 
     let client = vm.extension::<Pool>().0.clone();

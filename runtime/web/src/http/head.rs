@@ -6,7 +6,7 @@ use gbc_host::errors::coded;
 use httparse::{EMPTY_HEADER, Header, Status};
 use hyper::StatusCode;
 
-const MAX_HEADERS: usize = 256;
+pub const MAX_HEADERS: usize = 256;
 
 /// `(bytes, isResponse)`. It gives undefined until the head is complete, and then its length, the minor
 /// version, the method and target or the status and reason, and each header's name and value.

@@ -57,14 +57,14 @@ pub fn value(vm: &Vm, text: Value) -> Completion<HeaderValue> {
 }
 
 /// Adds a list to `map`. Framing is not the script's to choose, so the length that it claims is only given
-/// back.
-pub fn read_list(vm: &Vm, list: Value, map: &mut HeaderMap) -> Completion<Option<HeaderValue>> {
+/// back, and only if it is a number.
+pub fn read_list(vm: &Vm, list: Value, map: &mut HeaderMap) -> Completion<Option<u64>> {
     list.with_arguments(vm, |items| {
         let mut length = None;
         for pair in items.chunks_exact(2) {
             let (name, value) = (parse(vm, pair[0], HeaderName::from_bytes)?, value(vm, pair[1])?);
             if name == CONTENT_LENGTH {
-                length = Some(value);
+                length = value.to_str().ok().and_then(|digits| digits.parse().ok());
             } else if name != TRANSFER_ENCODING {
                 map.try_append(name, value).map_err(|_| vm.range_error("There are too many headers"))?;
             }

@@ -26,6 +26,7 @@ pub struct Inbox {
     limits: Option<(u64, Duration)>,
     received: Cell<u64>,
     is_read: Cell<bool>,
+    has_ended: Cell<bool>,
     cancellation: Notify,
 }
 
@@ -45,6 +46,10 @@ impl Inbox {
 
     pub fn is_too_large(&self) -> bool {
         self.limits.is_some_and(|(size, _)| self.received.get() > size)
+    }
+
+    pub fn is_partly_read(&self) -> bool {
+        self.is_read.get() && !self.has_ended.get()
     }
 
     /// Lets the connection go on without waiting for the collector.
@@ -74,6 +79,7 @@ impl Inbox {
         if self.is_too_large() {
             return Err("the body is larger than the limit".into());
         }
+        self.has_ended.set(chunk.is_none());
         self.body.set(chunk.is_some().then_some(body));
         Ok(chunk)
     }

@@ -19,8 +19,11 @@ use crate::encoding::utf8;
 const MAX_FRAME: usize = 128 << 10;
 const QUEUED_CHUNKS: usize = 4;
 
-/// An absent chunk is the end. A channel that closes before that is a failure.
-type Chunk = Option<Bytes>;
+/// A channel that closes before its last chunk is a failure.
+struct Chunk {
+    bytes: Bytes,
+    is_last: bool,
+}
 
 struct Stream {
     chunks: mpsc::Receiver<Chunk>,
@@ -44,12 +47,27 @@ impl Outgoing {
     pub fn of(vm: &Vm, value: Value) -> Completion<Self> {
         match value.data::<Outbox>() {
             Some(outbox) => Ok(Self { ready: Bytes::new(), stream: outbox.stream.take() }),
-            None => Ok(chunk(vm, value)?.unwrap_or_default().into()),
+            None => Ok(bytes_of(vm, value)?.unwrap_or_default().into()),
         }
     }
 
     pub fn is_streamed(&self) -> bool {
         self.stream.is_some()
+    }
+
+    /// Holds `source`, the outbox that this came from, to a `Content-Length`. hyper would cut a longer body
+    /// short in silence, and drops one of the right length without waiting for its end.
+    pub fn promise_length(&mut self, source: Value, length: u64) {
+        source.data::<Outbox>().inspect(|outbox| outbox.owed.set(Some(length)));
+        if length == 0 {
+            self.complete();
+        }
+    }
+
+    fn complete(&mut self) {
+        if let Some(stream) = self.stream.take() {
+            let _ = stream.completion.send(());
+        }
     }
 }
 
@@ -60,10 +78,12 @@ impl Body for Outgoing {
     fn poll_frame(mut self: Pin<&mut Self>, context: &mut Context) -> Poll<Option<io::Result<Frame<Bytes>>>> {
         while self.ready.is_empty() {
             let Some(stream) = &mut self.stream else { return Poll::Ready(None) };
-            match ready!(stream.chunks.poll_recv(context)) {
-                Some(Some(chunk)) => self.ready = chunk,
-                Some(None) => drop(self.stream.take().map(|stream| stream.completion.send(()))),
-                None => return Poll::Ready(Some(Err(io::Error::other("the body's stream failed")))),
+            let Some(Chunk { bytes, is_last }) = ready!(stream.chunks.poll_recv(context)) else {
+                return Poll::Ready(Some(Err(io::Error::other("the body's stream failed"))));
+            };
+            self.ready = bytes;
+            if is_last {
+                self.complete();
             }
         }
         let length = self.ready.len().min(MAX_FRAME);
@@ -84,11 +104,28 @@ struct Outbox {
     /// Until a message takes it.
     stream: Cell<Option<Box<Stream>>>,
     completion: Cell<Option<oneshot::Receiver<()>>>,
+    /// What is left of the length that was promised, if one was.
+    owed: Cell<Option<u64>>,
 }
 untraced!(Outbox);
 impl ObjectData for Outbox {}
 
-fn chunk(vm: &Vm, value: Value) -> Completion<Chunk> {
+impl Outbox {
+    /// Counts bytes, or the end. There is nothing to send once the promised length has been reached.
+    fn chunk(&self, bytes: Option<Bytes>) -> Result<Option<Chunk>, &'static str> {
+        let (is_end, bytes) = (bytes.is_none(), bytes.unwrap_or_default());
+        let Some(owed) = self.owed.get() else { return Ok(Some(Chunk { bytes, is_last: is_end })) };
+        let left =
+            owed.checked_sub(bytes.len() as u64).ok_or("The body is longer than its Content-Length")?;
+        if is_end && left > 0 {
+            return Err("The body is shorter than its Content-Length");
+        }
+        self.owed.set(Some(left));
+        Ok((owed > 0).then_some(Chunk { bytes, is_last: left == 0 }))
+    }
+}
+
+fn bytes_of(vm: &Vm, value: Value) -> Completion<Option<Bytes>> {
     Ok(match value.as_string() {
         Some(text) => Some(utf8(text).into()),
         None if value.is_undefined() => None,
@@ -103,14 +140,19 @@ fn outbox(vm: &Vm, args: Args) -> Completion<Data<Outbox>> {
 pub fn create(vm: &Vm, _: Value, _: Args) -> Completion {
     let ((sender, chunks), (completion, completed)) = (mpsc::channel(QUEUED_CHUNKS), oneshot::channel());
     let stream = Some(Box::new(Stream { chunks, completion })).into();
-    let outbox = Outbox { sender: Some(sender).into(), stream, completion: Some(completed).into() };
+    let outbox =
+        Outbox { sender: Some(sender).into(), stream, completion: Some(completed).into(), owed: None.into() };
     Ok(vm.new_exotic(None, Kind::Data, outbox).into())
 }
 
 /// `(outbox, chunk)`, with no chunk for the end. It gives or promises whether the peer is still there.
 pub fn write(vm: &Vm, _: Value, args: Args) -> Completion {
-    let Some(sender) = outbox(vm, args)?.sender.borrow().clone() else { return Ok(false.into()) };
-    match sender.try_send(chunk(vm, args.get(1))?) {
+    let (outbox, bytes) = (outbox(vm, args)?, bytes_of(vm, args.get(1))?);
+    let Some(sender) = outbox.sender.borrow().clone() else { return Ok(false.into()) };
+    let Some(chunk) = outbox.chunk(bytes).map_err(|problem| vm.type_error(problem))? else {
+        return Ok(true.into());
+    };
+    match sender.try_send(chunk) {
         Err(TrySendError::Full(chunk)) => {
             task::spawn(vm, async move { sender.send(chunk).await.is_ok() }, |_, is_sent| Ok(is_sent.into()))
         }

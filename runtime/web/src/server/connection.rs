@@ -48,6 +48,8 @@ pub struct Connection {
     origin: RefCell<(Vec<u8>, String)>,
     phase: Cell<Phase>,
     is_write_blocked: Cell<bool>,
+    /// HTTP/1.0 marks the end of a stream only by closing.
+    is_close_delimited: Cell<bool>,
     idle_ticks: Cell<u32>,
     has_expired: Cell<bool>,
     task: Cell<Option<Waker>>,
@@ -63,6 +65,7 @@ impl Connection {
             origin: RefCell::default(),
             phase: Cell::new(Phase::Waiting),
             is_write_blocked: Cell::new(false),
+            is_close_delimited: Cell::new(false),
             idle_ticks: Cell::new(0),
             has_expired: Cell::new(false),
             task: Cell::new(None),
@@ -74,19 +77,22 @@ impl Connection {
         let stream = stream.set_nodelay(true).and_then(|()| TcpStream::from_std(stream));
         let Ok(mut stream) = stream else { return };
         self.task.set(Some(poll_fn(|context| Poll::Ready(context.waker().clone())).await));
-        {
-            let socket = TokioIo::new(Socket { stream: &mut stream, connection: self });
+        let is_cut_short = {
+            let socket = TokioIo::new(Socket::new(&mut stream, self));
             let service = service_fn(|request| answer(self, request));
             let mut builder = http1::Builder::new();
             builder.header_read_timeout(None).max_buf_size(self.site.limits.header_size.max(MIN_HEADER_SIZE));
             let mut serving = pin!(builder.serve_connection(socket, service));
             poll_fn(|context| match self.has_expired.get() {
-                true => Poll::Ready(()),
-                false => serving.as_mut().poll(context).map(drop),
+                true => Poll::Ready(self.is_write_blocked.get()),
+                false => serving.as_mut().poll(context).map(|end| end.is_err_and(|error| error.is_user())),
             })
-            .await;
-        }
-        if !self.has_expired.get() {
+            .await
+        };
+        if is_cut_short && self.is_close_delimited.get() {
+            // Only a reset tells this client that the body is incomplete.
+            let _ = stream.set_zero_linger();
+        } else if !self.has_expired.get() {
             let (mut reader, mut writer) = stream.split();
             let linger = async {
                 tokio::io::AsyncWriteExt::shutdown(&mut writer).await?;
@@ -94,6 +100,15 @@ impl Connection {
             };
             let _ = tokio::time::timeout(LINGER_TIME, linger).await;
         }
+    }
+
+    pub fn begin_exchange(&self, version: Version) {
+        self.is_close_delimited.set(version == Version::HTTP_10);
+        self.enter(Phase::Receiving);
+    }
+
+    pub fn owes_response(&self) -> bool {
+        self.phase.get() != Phase::Waiting || self.is_write_blocked.get()
     }
 
     pub fn enter(&self, phase: Phase) {

@@ -61,6 +61,7 @@ pub fn answer(
     request: Request<Incoming>,
 ) -> impl Future<Output = Result<Response<Reply>, Infallible>> {
     let (mut head, body) = request.into_parts();
+    connection.begin_exchange(head.version);
     let handler = connection.site.handler().filter(|_| body.is_end_stream());
     // A refusal leaves the request as it was, and is met again below.
     match handler.map(|handler| handler.dispatch(connection, &mut head, &Content::Absent)) {
@@ -76,7 +77,9 @@ pub fn answer(
 fn reply(connection: &Rc<Connection>, outcome: Outcome, inbox: Option<Rc<Inbox>>) -> Response<Reply> {
     let is_last = outcome.is_err() || connection.site.is_draining.get();
     let mut response = outcome.unwrap_or_else(refusal);
-    if is_last {
+    // The next request would wait behind a body that the script may never read to its end.
+    let is_held_up = inbox.as_ref().is_some_and(|it| it.is_partly_read()) && !response.body().is_streamed();
+    if is_last || is_held_up {
         response.headers_mut().insert(CONNECTION, HeaderValue::from_static("close"));
     }
     response.map(|body| Reply { body, connection: connection.clone(), inbox })
@@ -92,10 +95,7 @@ async fn receive_and_dispatch(
     let content = match body.size_hint().exact() {
         Some(0) => Content::Absent,
         Some(length) if length > site.limits.body_size => return Err(StatusCode::PAYLOAD_TOO_LARGE),
-        Some(..=SMALL_BODY) => {
-            connection.enter(Phase::Receiving);
-            Content::Whole(read_all(body).await.map_err(|_| StatusCode::BAD_REQUEST)?)
-        }
+        Some(..=SMALL_BODY) => Content::Whole(read_all(body).await.map_err(|_| StatusCode::BAD_REQUEST)?),
         _ => {
             let limited = Inbox::limited(body, site.limits.body_size, site.limits.idle_time);
             Content::Arriving(inbox.insert(limited.into()).clone())

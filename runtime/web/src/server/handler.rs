@@ -163,39 +163,43 @@ impl Drop for Pending {
 
 /// `(id, status, statusText, headers, type, body)`. The type counts only when there is no list of headers.
 pub fn respond(vm: &Vm, _: Value, args: Args) -> Completion {
-    let body = Outgoing::of(vm, args.get(5))?;
+    let mut body = Outgoing::of(vm, args.get(5))?;
     let (slots, id) = (vm.extension::<Slots>(), args.get(0).as_int().unwrap_or_default());
     let mut slots = slots.0.borrow_mut();
     let Some(slot) = slots.get_mut(&id).filter(|slot| !slot.is_answered) else { return Ok(Value::UNDEFINED) };
     let may_claim_length = body.is_streamed() || (slot.is_head && body.is_end_stream());
-    write_headers(vm, args.get(3), args.get(4), may_claim_length, slot.response.headers_mut())?;
+    let claimed_length = write_headers(vm, args.get(3), args.get(4), slot.response.headers_mut())?;
+    if let Some(length) = claimed_length.filter(|_| may_claim_length) {
+        slot.response.headers_mut().insert(CONTENT_LENGTH, length.into());
+        if !slot.is_head {
+            body.promise_length(args.get(5), length);
+        }
+    }
     let status = StatusCode::from_u16(args.get(1).as_number().unwrap_or_default() as u16);
     *slot.response.status_mut() = status.map_err(|error| vm.range_error(error))?;
     let reason = args.get(2).as_string().filter(|reason| !reason.is_empty());
     if let Some(reason) = reason.and_then(|it| ReasonPhrase::try_from(&*headers::latin1(&it)?).ok()) {
         slot.response.extensions_mut().insert(reason);
+    } else if slot.response.status().canonical_reason().is_none() {
+        // hyper would write `<none>`.
+        slot.response.extensions_mut().insert(ReasonPhrase::from_static(b""));
     }
     (*slot.response.body_mut(), slot.is_answered) = (body, true);
     slot.waker.take().into_iter().for_each(Waker::wake);
     Ok(Value::UNDEFINED)
 }
 
-fn write_headers(
-    vm: &Vm,
-    list: Value,
-    kind: Value,
-    may_claim_length: bool,
-    map: &mut HeaderMap,
-) -> Completion<()> {
+/// Gives the length that the list claims.
+fn write_headers(vm: &Vm, list: Value, kind: Value, map: &mut HeaderMap) -> Completion<Option<u64>> {
     // An earlier attempt may have failed halfway.
     if !map.is_empty() {
         map.clear();
     }
     if list.is_object() {
-        let length = headers::read_list(vm, list, map)?.filter(|_| may_claim_length);
-        map.extend(length.map(|length| (CONTENT_LENGTH, length)));
-    } else if kind.is_string() {
+        return headers::read_list(vm, list, map);
+    }
+    if kind.is_string() {
         map.insert(CONTENT_TYPE, headers::value(vm, kind)?);
     }
-    Ok(())
+    Ok(None)
 }

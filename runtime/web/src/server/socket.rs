@@ -2,16 +2,29 @@
 
 use std::io;
 use std::pin::Pin;
-use std::task::{Context, Poll};
+use std::task::{Context, Poll, ready};
+use std::time::Duration;
 
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio::net::TcpStream;
+use tokio::time::Sleep;
 
 use super::connection::Connection;
 
+/// A client that has stopped sending may have left, or may be waiting for its response. hyper gives up at
+/// once, so it is told only after this long.
+const HALF_CLOSE_TIME: Duration = Duration::from_millis(100);
+
 pub struct Socket<'a> {
-    pub stream: &'a mut TcpStream,
-    pub connection: &'a Connection,
+    stream: &'a mut TcpStream,
+    connection: &'a Connection,
+    half_close: Option<Pin<Box<Sleep>>>,
+}
+
+impl<'a> Socket<'a> {
+    pub fn new(stream: &'a mut TcpStream, connection: &'a Connection) -> Self {
+        Self { stream, connection, half_close: None }
+    }
 }
 
 impl AsyncRead for Socket<'_> {
@@ -20,7 +33,13 @@ impl AsyncRead for Socket<'_> {
         context: &mut Context,
         buffer: &mut ReadBuf,
     ) -> Poll<io::Result<()>> {
-        Pin::new(&mut *self.stream).poll_read(context, buffer)
+        let room = buffer.remaining();
+        ready!(Pin::new(&mut *self.stream).poll_read(context, buffer))?;
+        if buffer.remaining() == room && self.connection.owes_response() {
+            let wait = self.half_close.get_or_insert_with(|| Box::pin(tokio::time::sleep(HALF_CLOSE_TIME)));
+            ready!(wait.as_mut().poll(context));
+        }
+        Poll::Ready(Ok(()))
     }
 }
 
