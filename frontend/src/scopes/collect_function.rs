@@ -109,7 +109,9 @@ impl<'a> Collector<'_, 'a> {
             !self.state.strict && !has_expressions && rest.is_none() && parameters.items.iter().all(is_plain);
         self.analysis[scope].only_parameters = has_expressions;
 
+        parameters.rest.iter().for_each(|rest| self.visit_decorators(&rest.decorators));
         for parameter in &parameters.items {
+            self.visit_decorators(&parameter.decorators);
             if let Some(initializer) = &parameter.initializer {
                 self.visit_expression(initializer);
             }

@@ -3,7 +3,7 @@
 use gbc_bytecode::{Compat, FunctionFlags, Goal, Instruction, Preprocessors, Profile, RuntimeOp};
 use gbc_frontend::{CompileOptions, compile};
 
-use crate::{count, listing, module, module_with};
+use crate::{count, error, listing, module, module_with};
 
 fn options(profile: Profile) -> CompileOptions {
     CompileOptions { profile, ..Default::default() }
@@ -56,6 +56,14 @@ fn typescript_is_erased() {
             o(this: I, p?: unknown) { (p as any) = ambient; a?.b!.c(); (a.b satisfies T)++ }
         }";
     insta::assert_snapshot!(listing(&module("a.ts", source)));
+}
+
+#[test]
+fn no_decorator_is_dropped_in_silence() {
+    for member in ["@d m() {}", "@d x", "m(@d a) {}", "constructor(@d private a) {}"] {
+        let message = error("a.ts", &format!("class C {{ {member} }}"));
+        assert!(message.contains("decorators are not supported"), "{message}");
+    }
 }
 
 #[test]
