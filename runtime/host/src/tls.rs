@@ -7,6 +7,8 @@ use rustls::pki_types::CertificateDer;
 use rustls::pki_types::pem::PemObject;
 use rustls::{ClientConfig, ConfigBuilder, RootCertStore, WantsVerifier};
 
+use crate::console::{Level, print_line};
+
 #[expect(deprecated, reason = "the alternative needs cmake to build")]
 pub fn provider() -> Arc<CryptoProvider> {
     static PROVIDER: LazyLock<Arc<CryptoProvider>> =
@@ -22,7 +24,9 @@ pub fn roots() -> Arc<RootCertStore> {
             match CertificateDer::pem_file_iter(&file) {
                 Ok(extra) => drop(roots.add_parsable_certificates(extra.flatten())),
                 Err(error) => {
-                    eprintln!("warning: cannot read NODE_EXTRA_CA_CERTS={}: {error}", file.display())
+                    let warning =
+                        format!("warning: cannot read NODE_EXTRA_CA_CERTS={}: {error}", file.display());
+                    print_line(Level::Warn, &warning);
                 }
             }
         }

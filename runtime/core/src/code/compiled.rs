@@ -171,7 +171,10 @@ impl Vm {
         self.reheat(code);
         if let Some(cause) = cause.filter(|_| self.options.jit_log) {
             let name = code.unit.module.string(code.unit.module.function_header(code.index).name);
-            eprintln!("[jit] invalidate {name}: {cause}");
+            _ = std::io::Write::write_fmt(
+                &mut std::io::stderr(),
+                format_args!("[jit] invalidate {name}: {cause}\n"),
+            );
         }
     }
 }
