@@ -53,7 +53,8 @@ impl Value {
 
     #[inline(always)]
     const fn immediate(bits: u64) -> Self {
-        // SAFETY: every caller passes a tagged number or a constant, none of which is zero or a pointer.
+        // SAFETY: every caller passes a constant, a tagged int32, or a double whose NaNs are canonical and so do not
+        // wrap around. None of these is zero or a pointer.
         unsafe { Self::from_bits(bits) }
     }
 
@@ -269,10 +270,10 @@ impl Key {
         Self(Value::from_cell(cell))
     }
 
-    /// Identifies a key that is not an index.
+    /// Identifies a key that is not an index. It is never zero, which would match an emptied entry of a shared cache.
     #[inline(always)]
     pub fn id(self) -> u32 {
-        self.0.as_cell().map_or(0, Gc::id)
+        self.0.as_cell().map_or(1, Gc::id)
     }
 }
 

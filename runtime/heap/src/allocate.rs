@@ -238,7 +238,9 @@ impl Heap {
     /// Allocates `value` at the start of a cell of `size` bytes.
     ///
     /// # Safety
-    /// Whatever tracing reads beyond `value` must be initialised before the next allocation.
+    /// `size` must be at least that of `T`, and the model must trace the header's kind as a `T`. Whatever tracing
+    /// reads beyond `value` must be initialised before the next allocation. An id in `value` does not keep its cell
+    /// alive meanwhile.
     #[inline(always)]
     pub unsafe fn allocate<T: CellType>(&self, size: usize, value: T) -> Gc<T> {
         const { assert!(align_of::<T>() <= GRANULE) };
@@ -249,7 +251,7 @@ impl Heap {
         } else {
             self.reserve(size)
         };
-        // SAFETY: the cell is free, aligned and large enough.
+        // SAFETY: the cell is free and aligned, and the caller made it large enough.
         let cell = unsafe {
             (address as *mut T).write(value);
             Gc::<T>::from_address(address)

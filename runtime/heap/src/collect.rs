@@ -96,7 +96,8 @@ impl Heap {
         }
     }
 
-    /// The cell, allocated or free, whose bytes include `address`.
+    /// The cell whose bytes include `address`. It may be a free one, which must not be read, unless the address is
+    /// known to lie in a live cell.
     #[inline]
     pub fn cell_containing(&self, address: usize) -> Option<Gc<Header>> {
         if !AREA_CELLS.contains(&address.wrapping_sub(self.base())) {

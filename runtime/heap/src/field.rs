@@ -73,7 +73,7 @@ impl<T> GcRefCell<T> {
         self.0.borrow()
     }
 
-    /// The next minor collection traces all of the data again.
+    /// The next minor collection traces all of the data again. Panics if it is behind a `Box` or in a `Vec`.
     #[inline]
     pub fn borrow_mut(&self, heap: &Heap) -> RefMut<'_, T> {
         heap.written_at(std::ptr::from_ref(self).addr(), None);
@@ -108,8 +108,9 @@ impl Heap {
     fn written_at(&self, address: usize, target: Option<Gc<Header>>) {
         match self.cell_containing(address) {
             Some(owner) => owner.barrier(),
-            // The field is on the stack, or in memory that a cell owns outside the heap.
-            None => target.into_iter().for_each(Gc::remember),
+            None if self.stack().contains(&address) => target.into_iter().for_each(Gc::remember),
+            // The field is in memory that a cell owns outside the heap, and nothing says which cell.
+            None => target.expect("a `GcRefCell` lies directly in its cell").remember(),
         }
     }
 }

@@ -2,7 +2,11 @@
 //! stacks and precise in the heap.
 //!
 //! A [`Gc`] pointer is kept alive by a local variable, by a pointer into its cell, or by a traced field of
-//! a live cell. A `Vec` or `Box` that no cell traces keeps nothing alive.
+//! a live cell. A `Vec` or `Box` that no cell traces keeps nothing alive. A pointer to memory that a cell
+//! owns outside the heap does not keep the cell alive either: see [`Gc::keep_alive`].
+//!
+//! The compiler cannot check these rules, so safe code can break them, as can a wrong [`Trace`] or a store to a
+//! [`Header`].
 
 #![allow(unsafe_code)]
 

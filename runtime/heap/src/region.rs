@@ -42,8 +42,12 @@ impl Region {
                 libc::munmap(mapped, slack);
             }
             libc::munmap(base.byte_add(REGION_SIZE), REGION_SIZE - slack);
-            libc::mprotect(base.byte_add(AREA_GUARD.start), AREA_GUARD.len(), libc::PROT_NONE);
-            Ok(Self(NonNull::new_unchecked(base.cast())))
+            let region = Self(NonNull::new_unchecked(base.cast()));
+            // It fails at the limit on mappings, and an overflow of the stack would then run into the mark bits.
+            if libc::mprotect(base.byte_add(AREA_GUARD.start), AREA_GUARD.len(), libc::PROT_NONE) != 0 {
+                return Err(io::Error::last_os_error());
+            }
+            Ok(region)
         }
     }
 

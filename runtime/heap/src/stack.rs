@@ -75,9 +75,10 @@ fn stack_pointer() -> usize {
     std::ptr::from_ref(std::hint::black_box(&marker)).addr()
 }
 
+/// On AArch64 that includes eight floating-point registers, in which a compiler may keep any word across a call.
 #[inline(always)]
-fn callee_saved_registers() -> [usize; 12] {
-    let mut saved = [0; 12];
+fn callee_saved_registers() -> [usize; 19] {
+    let mut saved = [0; 19];
     #[cfg(target_arch = "x86_64")]
     // SAFETY: it only writes within `saved`.
     unsafe {
@@ -93,6 +94,7 @@ fn callee_saved_registers() -> [usize; 12] {
         std::arch::asm!(
             "stp x19, x20, [x0]", "stp x21, x22, [x0, 16]", "stp x23, x24, [x0, 32]",
             "stp x25, x26, [x0, 48]", "stp x27, x28, [x0, 64]", "str x29, [x0, 80]",
+            "stp d8, d9, [x0, 88]", "stp d10, d11, [x0, 104]", "stp d12, d13, [x0, 120]", "stp d14, d15, [x0, 136]",
             in("x0") saved.as_mut_ptr(), options(nostack, preserves_flags),
         );
     }

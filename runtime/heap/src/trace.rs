@@ -105,7 +105,7 @@ impl Tracer<'_> {
     /// Visits every cell that a word in this range points into, and every sequence that one points just past.
     ///
     /// # Safety
-    /// The range must be readable and word-aligned, and the call must come from
+    /// The range must be readable and word-aligned, and marking must not have begun, as in
     /// [`Model::trace_stacks`](crate::Model::trace_stacks).
     pub unsafe fn visit_conservatively(&mut self, addresses: Range<usize>) {
         let cells = self.heap.space.borrow().pool.addresses();

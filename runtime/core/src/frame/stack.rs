@@ -111,7 +111,7 @@ impl Frame {
     /// This and the following methods take operands of the function that the frame runs.
     #[inline(always)]
     pub unsafe fn read(self, register: Register) -> Value {
-        // SAFETY: the verifier checked the index, and every register is initialised on entry.
+        // SAFETY: the verifier checked the index, and pushing the frame initialised every register.
         unsafe { self.0.add(register.index()).read() }
     }
 

@@ -108,7 +108,8 @@ impl Data<TypedArray> {
         let reachable = index < self.direct_length
             && N == self.object().kind().element_size()
             && !self.buffer.is_detached();
-        // SAFETY: `new` checked the range against bytes that the buffer keeps until it is detached.
+        // SAFETY: `new` checked the range, for elements of this size, against the bytes of a buffer that cannot be
+        // resized. It keeps them until it is detached.
         reachable.then(|| unsafe { &*(self.start as *const Cell<[u8; N]>).add(index as usize) })
     }
 }

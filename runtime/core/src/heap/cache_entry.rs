@@ -102,7 +102,8 @@ impl CacheEntry {
 
     /// Absent in an entry for a primitive.
     pub fn shape(self, vm: &Vm) -> Option<Shape> {
-        // SAFETY: a number this large is the id of a shape, which the entry keeps alive.
+        // SAFETY: a number this large is the id of a shape. An entry in a site keeps it alive, a shared one is dropped
+        // by a full collection, and one that is in neither is held across no allocation without its shape.
         (self.shape >= Id::<Shape>::FIRST).then(|| unsafe { vm.cell(self.shape) })
     }
 
@@ -150,8 +151,9 @@ impl CacheEntry {
         if receiver.shape_id() != self.shape {
             return None;
         }
-        // SAFETY: the entry was made for a receiver of this shape, which settles its kind and its slots. A
-        // later action has a watch and a target, and the watch fires before the target's slot moves.
+        // SAFETY: the entry was made for a receiver of this shape, which settles its kind and its slots: a dictionary
+        // gets a new shape before a cached slot moves. No value that a script can hold has `NO_SHAPE`, and a shared
+        // entry that is empty or stale matches no key. A later action has a watch, and `Constant` a target.
         unsafe {
             let object = |value: Value| Object(Gc::from_address(value.bits() as usize));
             if self.is(Action::Inline) {
@@ -177,13 +179,13 @@ impl CacheEntry {
     /// The value in the slot of the target, whatever the receiver.
     #[inline(always)]
     pub(crate) fn load_held(self, vm: &Vm) -> Option<Value> {
-        // SAFETY: the watch fires before the slot moves.
+        // SAFETY: the watch fires when the slot moves, before any script runs.
         self.holder(vm).map(|holder| unsafe { holder.read(self.location()) })
     }
 
     #[inline(always)]
     pub(crate) fn store_held(self, vm: &Vm, value: Value) -> bool {
-        // SAFETY: the watch fires before the slot moves.
+        // SAFETY: the watch fires when the slot moves, before any script runs.
         self.holder(vm).map(|holder| unsafe { holder.write(self.location(), value) }).is_some()
     }
 

@@ -80,7 +80,8 @@ impl Elements {
     /// The named slots of an `arguments` object, which lie before its inline elements.
     pub(crate) const ARGUMENTS_SLOTS: u32 = 3;
 
-    /// `shape` must have no slots, except that of an `arguments` object, whose slots start as undefined.
+    /// `shape` must have no slots, except that of an `arguments` object, whose slots start as undefined. The caller
+    /// must keep it alive, which its id does not.
     #[inline(always)]
     pub(crate) fn allocate(heap: &Heap, shape: u32, kind: Kind, values: &[Value], capacity: u32) -> Self {
         assert!(values.len() <= capacity as usize);
@@ -123,7 +124,7 @@ impl Elements {
 
     #[inline]
     pub(crate) fn add_flags(self, flags: ElementsFlags) {
-        debug_assert!(!flags.contains(ElementsFlags::SPARSE));
+        assert!(!flags.contains(ElementsFlags::SPARSE));
         self.0.header().extra.set((self.flags() | flags).bits());
     }
 
@@ -144,8 +145,8 @@ impl Elements {
 
     #[inline(always)]
     fn cells(&self) -> &[Cell<Value>] {
-        // SAFETY: `data` points to `capacity` values, and is never null. Users hold the slice across no
-        // allocation.
+        // SAFETY: `data` points to `capacity` values, and is never null. A collection keeps storage that is pointed
+        // into, and users hold the slice across nothing that could replace it.
         unsafe { std::slice::from_raw_parts(self.0.data.get().cast(), self.capacity() as usize) }
     }
 
@@ -271,10 +272,12 @@ impl Elements {
             (self.0.data.get() as usize - storage.as_ptr() as usize) / size_of::<Value>()
         };
         if self.storage().map_or(0, room) < count as usize {
+            assert!(!self.flags().contains(ElementsFlags::SPARSE) && count <= Self::MAX_DENSE);
+            assert!(self.len() <= self.capacity());
             let (front, back) = (count + self.len() / 2, self.capacity().min(self.len() + self.len() / 2));
             let storage = FixedArray::new(self.0.heap(), front + back.max(1), Value::HOLE);
             let data = storage.0.start().wrapping_add(front as usize);
-            // SAFETY: the new storage has room for the values after `front`.
+            // SAFETY: `back` is at least the length. A region holds under 2^31 values, so the sum has not wrapped.
             unsafe { data.copy_from_nonoverlapping(self.values().as_ptr(), self.values().len()) };
             self.replace_data(data, back.max(1));
             self.0.barrier();
@@ -319,7 +322,7 @@ impl Elements {
             return None;
         }
         let cell = self.0.heap().cell_containing(data).filter(|&cell| cell != self.0.erase())?;
-        // SAFETY: `data` points into this cell or into a `FixedArray`.
+        // SAFETY: with any capacity, `data` points into this cell or into a `FixedArray`, and not just past one.
         Some(FixedArray(unsafe { cell.cast() }))
     }
 

@@ -253,7 +253,8 @@ impl Object {
         {
             self.grow_slots(offset / 8);
         }
-        // SAFETY: there is room for the slot.
+        // SAFETY: the cell has every inline slot of its shape, whose capacity only ever shrinks. Out-of-line storage
+        // has at least `outline_capacity` slots, and has just grown if those were all in use.
         unsafe { self.write(location, value) };
         self.store_shape(shape);
     }

@@ -71,7 +71,8 @@ impl JsString {
         })
     }
 
-    /// A flat string of `length` units, which `fill` writes. It must not exceed [`JsString::MAX_LENGTH`].
+    /// A flat string of `length` units, all of which `fill` must write: they start as whatever the heap held.
+    /// Panics beyond [`JsString::MAX_LENGTH`].
     #[inline]
     pub fn build<U: Unit>(heap: &Heap, length: usize, fill: impl FnOnce(&mut [U])) -> Self {
         let (string, start) = Self::unfilled::<U>(heap, length);
