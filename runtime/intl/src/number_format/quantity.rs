@@ -5,6 +5,8 @@ use gbc_core::*;
 
 /// With this many 64-bit limbs, scaling a BigInt keeps it within the 32,767 digits of a `Decimal`.
 const MOST_LIMBS: usize = 1500;
+/// The same for a string. A longer one is rounded to a Number.
+const MOST_CHARACTERS: usize = 30_000;
 
 /// An Intl mathematical value.
 #[derive(Clone)]
@@ -35,7 +37,9 @@ impl Quantity {
                 );
             }
             Unpacked::BigInt(_) => primitive.to_string(vm)?.to_string().parse().ok(),
-            Unpacked::String(text) if parse_number(text.chars()).is_normal() => {
+            Unpacked::String(text)
+                if text.len() <= MOST_CHARACTERS && parse_number(text.chars()).is_normal() =>
+            {
                 text.chars().trim_start().trim_end().to_string().parse::<Decimal>().ok()
             }
             _ => None,

@@ -71,3 +71,7 @@ const relative = (...args) => () => new Intl.RelativeTimeFormat("en", { numeric:
 show(relative(-1, "day"), relative(1500, "years"), relative(1, "century"));
 const duration = (style) => () => new Intl.DurationFormat("en", { style }).format({ hours: 1, seconds: 5, milliseconds: 250 });
 show(duration("long"), duration("digital"));
+
+// Scaling a string with this many decimals would overflow an exact decimal.
+const scientific = new Intl.NumberFormat("en", { notation: "scientific" });
+show(...[29000, 32700].map((decimals) => () => scientific.format(`${"1".repeat(301)}.${"1".repeat(decimals)}`)));
