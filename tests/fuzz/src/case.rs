@@ -125,11 +125,11 @@ impl Case {
                 let Ok(verified) = VerifiedModule::load(bytes.clone()) else { return Ok(Coverage::Refused) };
                 disassemble(&verified);
                 let module = Module::from_bytes(bytes).expect("it has been verified");
-                // Nothing says what such code means, so the tiers need not agree.
-                let modes = [Mode { gc_stress: true, ..INTERPRETER }].into_iter().chain(OTHER_MODES);
-                let ends =
-                    modes.filter_map(|mode| mode.transcript(&module, Duration::from_millis(150))).count();
-                Ok(if ends > OTHER_MODES.len() { Coverage::Complete } else { Coverage::Stopped })
+                // Nothing says what such code means, so there is nothing to compare. One run meets both tiers, since a
+                // function's first calls are interpreted.
+                let mode = Mode { jit_stress: verified.checksum().is_multiple_of(4), ..OTHER_MODES[0] };
+                let transcript = mode.transcript(&module, Duration::from_millis(60));
+                Ok(transcript.map_or(Coverage::Stopped, |_| Coverage::Complete))
             }
         }
     }

@@ -1,10 +1,13 @@
 //! Expands the weighted grammars in `grammars/`.
 //!
 //! A rule is a line `name:`, and then a line `WEIGHT TEXT` for each alternative. In a text, `@name` is a rule, `@_` is
-//! a line break and `@.` is nothing.
+//! a line break and `@.` is nothing. A rule `$name` declares a variable, and `@$` stands for the declarations of those
+//! that the rest of the text names.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
 
 use crate::Dice;
 
@@ -12,6 +15,8 @@ pub static PROGRAMS: LazyLock<Grammar> =
     LazyLock::new(|| Grammar::new(include_str!("../grammars/programs.txt")));
 pub static PARSERS: LazyLock<Grammar> =
     LazyLock::new(|| Grammar::new(include_str!("../grammars/parsers.txt")));
+
+const DECLARATIONS: &str = "\0declarations";
 
 enum Part {
     Text(&'static str),
@@ -25,9 +30,12 @@ struct Alternative {
     height: usize,
 }
 
+#[derive(Default)]
 pub struct Grammar {
     alternatives: Vec<Alternative>,
-    rules: HashMap<&'static str, std::ops::Range<usize>>,
+    rules: FxHashMap<&'static str, std::ops::Range<usize>>,
+    /// The place and the name of the rule that declares each.
+    variables: FxHashMap<&'static str, (usize, &'static str)>,
 }
 
 fn parts_of(text: &'static str) -> Vec<Part> {
@@ -39,6 +47,7 @@ fn parts_of(text: &'static str) -> Vec<Part> {
         let part = match name {
             "_" => Part::Text("\n"),
             "." => Part::Text(""),
+            "$" => Part::Text(DECLARATIONS),
             _ => Part::Rule(name),
         };
         [part, Part::Text(rest)]
@@ -48,10 +57,12 @@ fn parts_of(text: &'static str) -> Vec<Part> {
 
 impl Grammar {
     fn new(text: &'static str) -> Self {
-        let (mut grammar, mut rule) = (Self { alternatives: Vec::new(), rules: HashMap::new() }, "");
+        let (mut grammar, mut rule) = (Self::default(), "");
         for line in text.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
             let Some((weight, text)) = line.strip_prefix("  ").and_then(|line| line.split_once(' ')) else {
                 rule = line.trim_end_matches(':');
+                let place = grammar.alternatives.len();
+                grammar.variables.extend(rule.strip_prefix('$').map(|name| (name, (place, rule))));
                 continue;
             };
             let (count, weight) = (grammar.alternatives.len(), weight.parse().expect("a weight comes first"));
@@ -84,7 +95,19 @@ impl Grammar {
             self.alternatives.iter().map(|it| it.weight * taste.pick(&[1, 8, 8, 32])).collect();
         let mut text = String::new();
         self.expand(rule, depth, &weights, dice, &mut text);
-        text
+        let (mut unread, mut declarations) =
+            (Vec::from_iter(text.contains(DECLARATIONS).then(|| text.clone())), BTreeMap::new());
+        while let Some(piece) = unread.pop() {
+            let words = piece.split(|it: char| !it.is_ascii_alphanumeric());
+            for (order, rule) in words.filter_map(|word| self.variables.get(word)) {
+                declarations.entry(order).or_insert_with(|| {
+                    let mut declaration = String::new();
+                    self.expand(rule, depth.saturating_sub(2), &weights, dice, &mut declaration);
+                    unread.push_mut(declaration).clone()
+                });
+            }
+        }
+        text.replace(DECLARATIONS, &Vec::from_iter(declarations.into_values()).join("\n"))
     }
 
     fn expand(&self, rule: &str, depth: usize, weights: &[usize], dice: &mut Dice, text: &mut String) {

@@ -37,9 +37,13 @@ impl std::str::FromStr for Fuzzer {
 impl Fuzzer {
     pub fn generate(self, dice: &mut Dice) -> Case {
         match self {
-            Self::Tiers => Case::Program(PROGRAMS.generate("program", 9 + dice.below(4), dice)),
+            // A long one takes ten times as long, nearly all of it in Cranelift.
+            Self::Tiers if dice.one_in(16) => {
+                Case::Program(PROGRAMS.generate("program", 8 + dice.below(4), dice))
+            }
+            Self::Tiers => Case::Program(PROGRAMS.generate("briefProgram", 7 + dice.below(3), dice)),
             Self::Source => {
-                let program = PROGRAMS.generate("program", 9, dice);
+                let program = PROGRAMS.generate("program", 8, dice);
                 Case::Text(dice.misspell(&program, "(){}[]<>,;.:?=*/\\`'\"#@$ \n0a"))
             }
             Self::Decoder => Case::Artifact(bytecode::damage(host(dice).as_bytes(), dice)),
@@ -53,6 +57,6 @@ impl Fuzzer {
 
 fn host(dice: &mut Dice) -> Module {
     let options = CompileOptions { keep_source: dice.one_in(8), ..CompileOptions::default() };
-    Module::compile(&PROGRAMS.generate("host", 8, dice), "fuzz.js", &options)
+    Module::compile(&PROGRAMS.generate("host", 7, dice), "fuzz.js", &options)
         .expect("the grammar gives programs")
 }

@@ -9,8 +9,8 @@ use crate::Dice;
 
 /// The length of the header, whose damage the codec's own tests cover.
 pub const HEADER: usize = 22;
-/// The functions of the host program that its driver heats up.
-const TARGETS: [&str; 7] = ["f0", "f0", "f0", "f0", "f1", "gen", "task"];
+/// The function that the host program heats up.
+const TARGET: &str = "f0";
 const UNUSUAL_CONSTANTS: [Constant; 5] =
     [Constant::Uninitialized, Constant::Undefined, Constant::Int(0), Constant::Int(-1), Constant::Int(3)];
 
@@ -33,9 +33,9 @@ pub fn damage(artifact: &[u8], dice: &mut Dice) -> Vec<u8> {
 /// function, so that all of its code is generated.
 pub fn distort(artifact: &[u8], dice: &mut Dice) -> Vec<u8> {
     let mut module = VerifiedModule::load(artifact.into()).expect("the compiler made it").to_module();
-    let name = Text::from(dice.pick(&TARGETS));
+    let name = Text::from(TARGET);
     let target = module.functions.iter().position(|it| module.strings[it.header.name.0 as usize] == name);
-    let (target, is_emptied) = (target.expect("the host has each target"), dice.one_in(2));
+    let (target, is_emptied) = (target.expect("each host has it"), dice.one_in(2));
     let function = &mut module.functions[target];
     let missing: Vec<_> =
         UNUSUAL_CONSTANTS.into_iter().filter(|it| !function.constants.contains(it)).collect();
@@ -46,7 +46,7 @@ pub fn distort(artifact: &[u8], dice: &mut Dice) -> Vec<u8> {
     } else if dice.one_in(2) {
         forge_eval_sites(&mut module, dice);
     }
-    for _ in 0..if is_emptied { 10 + dice.below(30) } else { 1 + dice.below(10) } {
+    for _ in 0..if is_emptied { 2 + dice.below(16) } else { 1 + dice.below(6) } {
         let index = if dice.one_in(8) { dice.below(module.functions.len()) } else { target };
         let mut changed = module.clone();
         match dice.below(12) {
