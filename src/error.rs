@@ -4,7 +4,7 @@ use std::fmt;
 
 use gbc_core::{ErrorKind, Termination};
 
-use crate::{Diagnostic, LoadError, ModuleError};
+use crate::{Diagnostic, LoadError, Location, ModuleError};
 
 /// The result of most operations.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -112,6 +112,8 @@ pub struct Exception {
     pub message: String,
     /// The `stack` of the error, with the file, line and column of each call.
     pub stack: Option<String>,
+    /// Where the error was made, or the value thrown, if that code has its source.
+    pub location: Option<Location>,
     pub(crate) report: String,
     /// The handle that the thrown value had, so that a host function can pass on that very value.
     pub(crate) token: crate::engine::Token,

@@ -1,5 +1,6 @@
 //! Errors and warnings.
 
+use crate::Excerpt;
 use crate::lines::Lines;
 
 /// A message about a one-based place in the source. Columns count UTF-16 code units.
@@ -11,6 +12,7 @@ pub struct Diagnostic {
     pub column: u32,
     pub message: String,
     pub is_warning: bool,
+    pub excerpt: Excerpt,
 }
 
 /// The first error in a text.
@@ -28,8 +30,9 @@ impl Fault {
         Self { offset, message: message.into() }
     }
 
-    pub fn locate(self, path: &str, lines: &Lines) -> Diagnostic {
+    pub fn locate(self, path: &str, text: &str, lines: &Lines) -> Diagnostic {
         let (line, column) = lines.locate(self.offset);
-        Diagnostic { path: path.to_owned(), line, column, message: self.message, is_warning: false }
+        let excerpt = Excerpt::around(text, self.offset as usize);
+        Diagnostic { path: path.to_owned(), line, column, message: self.message, is_warning: false, excerpt }
     }
 }

@@ -6,6 +6,8 @@
 mod codegen;
 mod diagnostic;
 mod dynamic;
+mod excerpt;
+mod interactive;
 mod lines;
 mod scopes;
 mod stack;
@@ -17,7 +19,9 @@ use oxc_allocator::Allocator;
 
 pub use diagnostic::{CompileError, Diagnostic};
 pub use dynamic::compile_dynamic;
-pub use stack::on_foreign_stack;
+pub use excerpt::Excerpt;
+pub use interactive::PromptEntry;
+pub use stack::with_stack_room;
 
 use diagnostic::Fault;
 use lines::Lines;
@@ -75,9 +79,12 @@ enum Origin<'s> {
 impl Input<'_> {
     fn compile(&self) -> Result<Compiled, CompileError> {
         let lines = Lines::new(self.text);
-        let locate = |fault: Fault| fault.locate(self.path, &lines);
+        let locate = |fault: Fault| fault.locate(self.path, self.text, &lines);
         let stack = syntax::stack_needed(self.text, syntax::language_of(self.path)).map_err(locate)?;
-        let (module, warnings) = stack::ensure(stack, || self.run_passes(&lines)).map_err(locate)?;
+        let no_stack =
+            |error| Err(Fault::new(0, format!("there is no room for the compiler's stack: {error}")));
+        let (module, warnings) =
+            stack::ensure(stack, || self.run_passes(&lines)).unwrap_or_else(no_stack).map_err(locate)?;
         let warnings = warnings.into_iter().map(|fault| Diagnostic { is_warning: true, ..locate(fault) });
         Ok(Compiled { module, warnings: warnings.collect() })
     }

@@ -46,6 +46,11 @@ impl Lines {
         (line as u32 + 1, self.code_units(offset) - self.code_units(self.starts[line]) + 1)
     }
 
+    /// The offset of a one-based line.
+    pub fn start_of(&self, line: u32) -> Option<u32> {
+        self.starts.get(line.checked_sub(1)? as usize).copied()
+    }
+
     fn code_units(&self, offset: u32) -> u32 {
         let before = self.surpluses.partition_point(|&(end, _)| end <= offset);
         offset - before.checked_sub(1).map_or(0, |last| self.surpluses[last].1)

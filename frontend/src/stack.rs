@@ -3,19 +3,17 @@
 use std::cell::Cell;
 
 thread_local! {
-    static FOREIGN_ROOM: Cell<Option<usize>> = const { Cell::new(None) };
+    static KNOWN_ROOM: Cell<usize> = const { Cell::new(0) };
 }
 
-/// Lets `compile` run on a stack other than the thread's own, whose bounds only the caller knows. At least `room`
-/// bytes of it must be free.
-pub fn on_foreign_stack<R>(room: usize, compile: impl FnOnce() -> R) -> R {
-    FOREIGN_ROOM.set(Some(room));
+/// Saves `compile` a stack of its own if `room` bytes will do. That many of the current one must be free.
+pub fn with_stack_room<R>(room: usize, compile: impl FnOnce() -> R) -> R {
+    KNOWN_ROOM.set(room);
     let result = compile();
-    FOREIGN_ROOM.set(None);
+    KNOWN_ROOM.set(0);
     result
 }
 
-pub(crate) fn ensure<R>(size: usize, passes: impl FnOnce() -> R) -> R {
-    let room = FOREIGN_ROOM.take().or_else(stacker::remaining_stack);
-    if room.is_some_and(|room| room >= size) { passes() } else { stacker::grow(size, passes) }
+pub(crate) fn ensure<R>(size: usize, passes: impl FnOnce() -> R) -> std::io::Result<R> {
+    if KNOWN_ROOM.take() >= size { Ok(passes()) } else { gbc_heap::on_new_stack(size, passes) }
 }

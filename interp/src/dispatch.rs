@@ -340,7 +340,11 @@ pub fn run(vm: &Vm, mut at: Cursor) -> Completion {
                     .map_or_else(|| at.next_after(op, &op.targets), |&target| at.jump(target))
             }
             Op::Return(op) => go_on!(at.leave(vm, at.fetch(vm, op.value))),
-            Op::Throw(op) => throw!(vm.throw(at.fetch(vm, op.value))),
+            Op::SampledReturn(op) => {
+                vm.sample_if_due(Activity::Engine);
+                go_on!(at.leave(vm, at.fetch(vm, op.value)))
+            }
+            Op::Throw(op) => throw!(vm.throw_from(at.code(), at.position(), at.fetch(vm, op.value))),
 
             Op::Call(op) => {
                 let callee = at.read(op.callee);

@@ -45,6 +45,10 @@ impl Target {
         Self::with_features(builder)
     }
 
+    pub fn named(triple: &str) -> Result<Self, String> {
+        Self::with_features(isa::lookup(triple.parse().map_err(text)?).map_err(text)?)
+    }
+
     pub fn with_features(builder: isa::Builder) -> Result<Self, String> {
         let mut flags = settings::builder();
         let verify = if cfg!(debug_assertions) { "true" } else { "false" };

@@ -102,7 +102,6 @@ fn decline(vm: &Vm, code: Code, reason: &str) {
 fn prepare(vm: &Vm, code: Code, start: Start) -> Result<(Compiled, Graph), &'static str> {
     let history = history(vm);
     let built = build::build(vm, &history, code, start, Mode::JustInTime)?;
-    log::fallbacks(&built.fallbacks);
     let links = &built.links;
     let table = vm.reserve_links(links.links.len() as u32).ok_or("there is no room for more machine code")?;
     vm.link(&table, LinkTable::VALID).set(0);
@@ -142,6 +141,7 @@ fn finish(vm: &Vm, compiled: Compiled, output: Loaded) {
     vm.install(compiled);
 }
 
+/// It must make no cell: code that is entered at a loop polls before it reads its registers.
 pub fn install_finished(vm: &Vm) {
     let pending = vm.extension::<Pending>();
     for (ticket, output) in pending.worker.get().into_iter().flatten().flat_map(Worker::take_finished) {

@@ -11,6 +11,7 @@ mod driver;
 mod history;
 mod ir;
 mod log;
+mod losses;
 mod lower;
 mod machine;
 mod passes;
@@ -22,6 +23,7 @@ mod worker;
 pub use aot::{ImageBuilder, Progress};
 pub use backend::Cpu;
 use gbc_core::{Closure, Optimizer, Vm};
+pub use log::summarize;
 pub use machine::executable::{Payload, open as own_payload};
 
 pub static OPTIMIZER: Optimizer = Optimizer {
@@ -38,4 +40,11 @@ pub fn optimized_ir(vm: &Vm, closure: Closure) -> Result<String, &'static str> {
     graph.link_names = links.names(vm);
     passes::optimize(&mut graph);
     Ok(graph.to_string())
+}
+
+/// The machine code of a function that has run, for a target that Cranelift has been built with.
+pub fn machine_code(vm: &Vm, closure: Closure, triple: &str) -> Result<Vec<u8>, String> {
+    let built = build::build(vm, &driver::history(vm), closure.code(), None, build::Mode::JustInTime)?;
+    let (target, context) = (backend::Target::named(triple)?, &mut cranelift_codegen::Context::new());
+    Ok(target.compile(built.graph, machine::Shared::END, context)?.code)
 }

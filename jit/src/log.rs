@@ -6,23 +6,16 @@ use std::io::Write;
 use std::time::Duration;
 
 use gbc_core::code::{Compiled, InlineFrame, Position};
-use gbc_core::{Code, Vm};
+use gbc_core::{CallSite, Code, Vm};
 use gbc_regexp::Width;
 
 use crate::ir::ExitKind;
+use crate::losses::{self, Cause};
 use crate::machine::{Helper, Installed};
 
 fn place(code: Code, position: Position) -> String {
-    let module = &code.unit.module;
-    let name = module.string(module.function_header(code.index).name).to_string();
-    let source =
-        code.body().and_then(|body| module.position(code.index, body.stream.instruction_at(position)));
-    let (line, column) = source.map_or((1, 1), |source| (source.line, source.column));
-    format!(
-        "{} ({}:{line}:{column})",
-        if name.is_empty() { "<anonymous>" } else { &name },
-        module.source_path()
-    )
+    let site = CallSite::new(code, position);
+    format!("{} ({}:{}:{})", losses::name(&site), code.unit.module.source_path(), site.line, site.column)
 }
 
 fn title(compiled: Compiled) -> String {
@@ -93,25 +86,34 @@ pub fn refused(vm: &Vm, code: Code, cause: &impl std::fmt::Debug) {
     }
 }
 
-pub fn fallbacks(fallbacks: &[(Helper, Code, Position)]) {
-    fallbacks.iter().for_each(|&(helper, code, position)| {
-        write(format_args!("fallback {}: {helper:?}", place(code, position)))
-    });
+/// Gives the number under which the code is to count each time that it takes the fallback.
+pub fn fallback(vm: &Vm, helper: Helper, code: Code, position: Position) -> u32 {
+    write(format_args!("fallback {}: {helper:?}", place(code, position)));
+    losses::register(vm, code, position, Cause::Fallback(helper))
 }
 
-pub fn exit(vm: &Vm, compiled: Compiled, kind: ExitKind, at: InlineFrame) {
-    if let Some(body) = at.code.body().filter(|_| vm.options.jit_log) {
+/// Only the first exit at a site has a line of its own.
+pub fn exit(vm: &Vm, compiled: Compiled, kind: ExitKind, at: InlineFrame, is_first: bool) {
+    let Some(body) = at.code.body().filter(|_| vm.options.jit_log) else { return };
+    let reason = match kind {
+        ExitKind::Guard => "failed a guard",
+        ExitKind::Unreached => "had never run",
+        ExitKind::Spent => "is too hot for generic code",
+        ExitKind::Throw => "threw to a handler",
+        ExitKind::AfterCall => "returned to code that had been dropped",
+    };
+    losses::count(vm, losses::register(vm, at.code, at.position, Cause::Exit(reason)));
+    if is_first {
         let opcode = vm.instructions(at.code)[body.stream.instruction_at(at.position) as usize].opcode();
-        let reason = match kind {
-            ExitKind::Unreached => "had never run",
-            ExitKind::Spent => "is too hot for generic code",
-            _ => "failed a guard",
-        };
         let count = crate::driver::history(vm).failures(at.code, at.position).max(1);
-        write(format_args!(
-            "exit {}: {opcode:?} at {} {reason} (#{count})",
-            title(compiled),
-            place(at.code, at.position)
-        ));
+        let (title, place) = (title(compiled), place(at.code, at.position));
+        write(format_args!("exit {title}: {opcode:?} at {place} {reason} (#{count})"));
+    }
+}
+
+/// Ends the log with the functions that lost most.
+pub fn summarize(vm: &Vm) {
+    if vm.options.jit_log {
+        losses::summary(vm).iter().for_each(|line| write(format_args!("{line}")));
     }
 }

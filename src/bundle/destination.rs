@@ -1,6 +1,6 @@
 //! Where the bundler may write, and how it does.
 
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use cap_std::ambient_authority;
@@ -79,9 +79,13 @@ impl Authority {
         }
     }
 
-    /// Makes the missing parents, then replaces the destination in one step: a reader sees the old artifact
+    /// Makes the missing parents, then replaces the destination in one step: a reader sees the old file
     /// or the new one, and nothing is written through a link.
-    pub fn write(&self, destination: &Path, bytes: &[u8]) -> io::Result<()> {
+    pub fn write(
+        &self,
+        destination: &Path,
+        fill: impl FnOnce(&mut TempFile) -> io::Result<()>,
+    ) -> io::Result<()> {
         let name = destination.file_name().ok_or(ErrorKind::InvalidFilename)?;
         let parent = parent(destination);
         let directory = match self {
@@ -95,7 +99,7 @@ impl Authority {
             }
         };
         let mut file = TempFile::new(&directory)?;
-        file.write_all(bytes)?;
+        fill(&mut file)?;
         file.replace(name)
     }
 }

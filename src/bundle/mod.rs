@@ -5,10 +5,11 @@ mod destination;
 mod plan;
 mod source;
 
-use std::io;
+use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
+use cap_tempfile::TempFile;
 use gbc_frontend::{CompileOptions, Diagnostic};
 use rayon::prelude::*;
 
@@ -49,10 +50,12 @@ impl Plan {
 
     fn build_one(&self, job: &plan::Job, options: &CompileOptions) -> Outcome {
         let (module, warnings) = job.source.compile(options)?;
-        self.authority.write(&job.destination, module.bytes()).map_err(|error| InputError::Write {
-            input: job.source.path.clone(),
-            destination: self.authority.locate(&job.destination),
-            error,
+        self.authority.write(&job.destination, |file| file.write_all(module.bytes())).map_err(|error| {
+            InputError::Write {
+                input: job.source.path.clone(),
+                destination: self.authority.locate(&job.destination),
+                error,
+            }
         })?;
         Ok(warnings)
     }
@@ -61,4 +64,9 @@ impl Plan {
 /// The directory that holds `path`, in a form that can be opened.
 pub fn parent(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Replaces a file in one step, so that it is never seen half written, and may be running meanwhile.
+pub fn replace_file(path: &Path, fill: impl FnOnce(&mut TempFile) -> io::Result<()>) -> io::Result<()> {
+    destination::Authority::Ambient.write(path, fill)
 }

@@ -3,10 +3,10 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use gbc_modules::{ARTIFACT_EXTENSION, is_artifact};
+
 use super::destination::{Authority, Entry};
 use super::{InputError, Source, collisions};
-
-const ARTIFACT_EXTENSION: &str = "gbc";
 
 pub enum Output {
     BesideSources,
@@ -113,10 +113,6 @@ fn names_artifact(output: &Path, inputs: &[PathBuf], authority: &Authority) -> b
     let ends_with_name = output.file_name().is_some_and(|name| spelling.ends_with(name.as_encoded_bytes()));
     // A config serves many invocations, so its `dist` is a directory even when one file is bundled.
     single_file && ends_with_name && (matches!(authority, Authority::Ambient) || is_artifact(output))
-}
-
-fn is_artifact(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension == ARTIFACT_EXTENSION)
 }
 
 /// A missing input fails later, like any file that cannot be read. A tree that cannot be listed fails here,

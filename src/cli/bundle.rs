@@ -1,10 +1,11 @@
 //! `gbc-jit bundle`
 
 use super::config::{Config, ConfigArguments};
+use super::failure::Failure;
 use super::options::CompilerArguments;
 use super::progress::Progress;
-use super::report::{self, Failure};
-use crate::bundle::{Output, Plan, PlanError};
+use super::report;
+use crate::bundle::{InputError, Output, Plan, PlanError};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
@@ -49,7 +50,7 @@ pub fn execute(arguments: Arguments, config: Option<&Config>) -> Result<(), Fail
         match outcome {
             Ok(warnings) => warnings.iter().for_each(report::note),
             Err(error) => {
-                report::error(error);
+                report::error(describe(error));
                 failed += 1;
             }
         }
@@ -58,6 +59,14 @@ pub fn execute(arguments: Arguments, config: Option<&Config>) -> Result<(), Fail
         (0, _) => Ok(()),
         (_, 1) => Err(Failure::Reported),
         (_, total) => Err(Failure::Error(format!("{failed} of {total} files were not bundled"))),
+    }
+}
+
+/// A syntax error comes with its line of source.
+pub fn describe(error: InputError) -> String {
+    match error {
+        InputError::Compile(error) => report::with_source(error.to_string(), Some(&error.into())),
+        other => other.to_string(),
     }
 }
 

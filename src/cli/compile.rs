@@ -4,15 +4,15 @@ use std::io;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use cap_std::fs::{Dir, Permissions};
+use cap_std::fs::Permissions;
 use cap_tempfile::TempFile;
 use clap::ValueEnum;
 use gbc_jit::{Builder, Error};
 use gbc_optimizer::{Cpu, ImageBuilder};
 
-use super::engine::{EngineArguments, failure, setup_failure};
+use super::engine::EngineArguments;
+use super::failure::Failure;
 use super::progress::Progress;
-use super::report::Failure;
 use super::standalone::Program;
 
 #[derive(clap::Args)]
@@ -58,9 +58,9 @@ enum CpuName {
 
 pub fn execute(arguments: Arguments) -> Result<(), Failure> {
     let engine = |adjust: &dyn Fn(Builder) -> Builder| {
-        arguments.engine.builder().and_then(|builder| adjust(builder).build()).map_err(setup_failure)
+        arguments.engine.builder().and_then(|builder| adjust(builder).build()).map_err(Failure::of_setup)
     };
-    let failed = |error| failure(error, arguments.engine.max_memory.is_some());
+    let failed = |error| Failure::of_program(error, arguments.engine.max_memory.is_some());
     let compiler = engine(&|builder| {
         builder.timeout(None).max_memory(None).gc_stress(false).keep_source(arguments.keep_source)
     })?;
@@ -97,8 +97,11 @@ pub fn execute(arguments: Arguments) -> Result<(), Failure> {
     }
     let program =
         Program { options: arguments.engine, is_service: arguments.serve, modules: captured.snapshot };
-    write(&arguments.output, |file| image.write_executable(file, &program.encode(), &captured.code))
-        .map_err(|error| Failure::Error(format!("cannot write {}: {error}", arguments.output.display())))
+    let written = crate::bundle::replace_file(&arguments.output, |file| {
+        image.write_executable(file, &program.encode(), &captured.code)?;
+        make_executable(file)
+    });
+    written.map_err(|error| Failure::cannot_write(&arguments.output, error))
 }
 
 fn check_output<'a>(output: &Path, mut inputs: impl Iterator<Item = &'a PathBuf>) -> Result<(), Failure> {
@@ -106,7 +109,9 @@ fn check_output<'a>(output: &Path, mut inputs: impl Iterator<Item = &'a PathBuf>
     let is_existing = |input: &Path| input.canonicalize().is_ok_and(|input| input == existing);
     let problem = if !existing.is_file() {
         "is not a file"
-    } else if inputs.any(|input| is_existing(input) || is_existing(&input.with_extension("gbc"))) {
+    } else if inputs.any(|input| {
+        is_existing(input) || is_existing(&input.with_extension(gbc_modules::ARTIFACT_EXTENSION))
+    }) {
         "is one of the inputs"
     } else {
         return Ok(());
@@ -114,17 +119,9 @@ fn check_output<'a>(output: &Path, mut inputs: impl Iterator<Item = &'a PathBuf>
     Err(Failure::Usage(format!("the output {} {problem}", output.display())))
 }
 
-/// Replaces the file in one step, so that it is never seen half written, and may be running meanwhile.
-fn write(output: &Path, fill: impl FnOnce(&mut TempFile) -> io::Result<()>) -> io::Result<()> {
-    let (parent, name) =
-        (crate::bundle::parent(output), output.file_name().ok_or(io::ErrorKind::InvalidFilename)?);
-    std::fs::create_dir_all(parent)?;
-    let directory = Dir::open_ambient_dir(parent, cap_std::ambient_authority())?;
-    let mut file = TempFile::new(&directory)?;
-    fill(&mut file)?;
-    // Whoever the umask lets read it may run it.
+/// Whoever the umask lets read it may run it.
+fn make_executable(file: &TempFile) -> io::Result<()> {
     let mode = file.as_file().try_clone()?.into_std().metadata()?.permissions().mode();
     file.as_file()
-        .set_permissions(Permissions::from_std(PermissionsExt::from_mode(mode | (mode & 0o444) >> 2)))?;
-    file.replace(name)
+        .set_permissions(Permissions::from_std(PermissionsExt::from_mode(mode | (mode & 0o444) >> 2)))
 }

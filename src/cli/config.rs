@@ -13,7 +13,8 @@ use clap::{Arg, ArgAction, ArgMatches, Args, Command};
 use gbc_modules::read_text;
 use serde_json::{Map, Value};
 
-use super::report::{self, Failure};
+use super::failure::Failure;
+use super::report;
 
 const FILE_NAME: &str = "gbc.json";
 const MAX_BYTES: u64 = 1 << 20;
@@ -77,8 +78,7 @@ impl Config {
         let Some((subcommand, given)) = matches.subcommand() else { return Ok(matches.clone()) };
         let mut defaults = Vec::new();
         for (name, value) in &self.options {
-            // To choose the host is to choose who can reach the program, and to train is to run one.
-            if ["allow-", "train"].iter().any(|start| name.starts_with(start)) || name == "host" {
+            if is_privileged(name) {
                 let path = self.path.display();
                 report::warning(format_args!(
                     "{path}: `{name}` is ignored, because a config grants no permissions"
@@ -89,10 +89,10 @@ impl Config {
                     self.spell(option, name, value, &mut defaults)?;
                 }
             } else if !grammar.get_subcommands().any(|other| option(other, name).is_some()) {
-                return Err(invalid(
-                    &self.path,
-                    format_args!("`{name}` is not an option that a config can set"),
-                ));
+                let help = similar(grammar, name).map(|known| format!("\nhelp: did you mean `{known}`?"));
+                let problem =
+                    format!("`{name}` is not an option that a config can set{}", help.unwrap_or_default());
+                return Err(invalid(&self.path, problem));
             }
         }
         // The program has no options of its own, so the subcommand is the second word.
@@ -148,6 +148,27 @@ pub fn nearest() -> Option<PathBuf> {
 fn option<'a>(subcommand: &'a Command, name: &str) -> Option<&'a Arg> {
     let named = |name| subcommand.get_arguments().find(|option| option.get_long() == Some(name));
     named("config").and(named(name)).filter(|_| !matches!(name, "config" | "no-config" | "help"))
+}
+
+/// These would run a program, write a file, or choose who can reach a server.
+fn is_privileged(name: &str) -> bool {
+    name.starts_with("allow-") || ["against", "cpu-prof", "host", "train", "train-entry"].contains(&name)
+}
+
+/// The option that a misspelt name is closest to.
+fn similar<'a>(grammar: &'a Command, name: &str) -> Option<&'a str> {
+    const LEAST_SIMILARITY: f64 = 0.75;
+    let names = grammar.get_subcommands().flat_map(|subcommand| {
+        subcommand
+            .get_arguments()
+            .filter_map(Arg::get_long)
+            .filter(|known| option(subcommand, known).is_some())
+    });
+    let scored = names.map(|known| (strsim::jaro(name, known), known));
+    scored
+        .filter(|it| it.0 > LEAST_SIMILARITY)
+        .max_by(|left, right| left.0.total_cmp(&right.0))
+        .map(|it| it.1)
 }
 
 fn invalid(path: &Path, problem: impl Display) -> Failure {

@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use super::config::ConfigArguments;
+use super::failure::Failure;
 use super::options::CompilerArguments;
-use super::report::{self, Failure};
+use super::report;
 use super::verify::read_artifact;
 use crate::bundle::Source;
 use gbc_modules::is_source;
@@ -22,7 +23,7 @@ pub struct Arguments {
 pub fn execute(arguments: &Arguments) -> Result<(), Failure> {
     let module = if is_source(&arguments.file) {
         let compiled = Source::file(&arguments.file).compile(&arguments.compiler.options(false));
-        let (module, warnings) = compiled.map_err(|error| Failure::Error(error.to_string()))?;
+        let (module, warnings) = compiled.map_err(|error| Failure::Error(super::bundle::describe(error)))?;
         warnings.iter().for_each(report::note);
         module
     } else {

@@ -1,4 +1,4 @@
-//! The options and the failures of the subcommands that run a program.
+//! The options of the subcommands that run a program.
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -8,9 +8,9 @@ use gbc_jit::{Builder, Engine, Error, FileAccess, ImportMap, Tier};
 use serde::{Deserialize, Serialize};
 
 use super::config::ConfigArguments;
-use super::options::CompilerArguments;
+use super::options::{CompilerArguments, parse_size};
 use super::permissions::PermissionArguments;
-use super::report::{self, Failure};
+use super::report;
 
 /// An executable keeps those that still matter once its modules have been found.
 #[derive(clap::Args, Default, Serialize, Deserialize)]
@@ -49,9 +49,9 @@ pub struct EngineArguments {
     /// Leave compiled code at arbitrary guards and check the compiler's work
     #[arg(long)]
     jit_stress: bool,
-    /// Report the JIT's compilations, exits and fallbacks on standard error
+    /// Report the JIT's compilations, exits and fallbacks on standard error, and what lost most to them
     #[arg(long)]
-    jit_log: bool,
+    pub jit_log: bool,
     /// Name compiled code in /tmp/perf-PID.map, for Linux perf
     #[arg(long)]
     perf_map: bool,
@@ -83,20 +83,6 @@ fn parse_alias(text: &str) -> Result<(String, String), &'static str> {
     parts.map(|(key, target)| (key.into(), target.into())).ok_or("expected KEY=TARGET")
 }
 
-pub fn parse_size(text: &str) -> Result<usize, &'static str> {
-    let (digits, unit) = text.split_at(text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len()));
-    let shift = match unit.to_ascii_uppercase().as_str() {
-        "" | "B" => Some(0),
-        "K" | "KB" | "KIB" => Some(10),
-        "M" | "MB" | "MIB" => Some(20),
-        "G" | "GB" | "GIB" => Some(30),
-        _ => None,
-    };
-    let size =
-        digits.parse::<usize>().ok().zip(shift).and_then(|(count, shift)| count.checked_mul(1 << shift));
-    size.filter(|&size| size > 0).ok_or("expected a size such as 512K, 256M or 2G")
-}
-
 impl EngineArguments {
     pub fn builder(&self) -> Result<Builder, Error> {
         let options = self.compiler.options(true);
@@ -125,28 +111,5 @@ impl EngineArguments {
             .perf_map(self.perf_map)
             .test262(self.test262);
         Ok(self.alias.iter().fold(builder, |builder, (key, target)| builder.alias(key, target)))
-    }
-}
-
-/// Why an engine could not be made.
-pub fn setup_failure(error: Error) -> Failure {
-    match error {
-        Error::Module(error) => Failure::Usage(error.to_string()),
-        other => Failure::Error(other.to_string()),
-    }
-}
-
-/// Why a program ended.
-pub fn failure(error: Error, has_memory_limit: bool) -> Failure {
-    match error {
-        Error::Exit(code) => Failure::Exit(code),
-        Error::Timeout => Failure::Limit(format!("{error}\nhelp: raise --timeout")),
-        Error::OutOfMemory if has_memory_limit => {
-            Failure::Limit(format!("{error}\nhelp: raise --max-memory"))
-        }
-        Error::OutOfMemory => Failure::Limit(error.to_string()),
-        Error::Exception(_) => Failure::Error(format!("Uncaught {error}")),
-        Error::UnhandledRejection(_) => Failure::Error(format!("Uncaught (in promise) {error}")),
-        _ => Failure::Error(error.to_string()),
     }
 }

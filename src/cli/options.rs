@@ -130,3 +130,17 @@ impl FromArgMatches for CompatArguments {
         Ok(())
     }
 }
+
+pub fn parse_size(text: &str) -> Result<usize, &'static str> {
+    let (digits, unit) = text.split_at(text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len()));
+    let shift = match unit.to_ascii_uppercase().as_str() {
+        "" | "B" => Some(0),
+        "K" | "KB" | "KIB" => Some(10),
+        "M" | "MB" | "MIB" => Some(20),
+        "G" | "GB" | "GIB" => Some(30),
+        _ => None,
+    };
+    let size =
+        digits.parse::<usize>().ok().zip(shift).and_then(|(count, shift)| count.checked_mul(1 << shift));
+    size.filter(|&size| size > 0).ok_or("expected a size such as 512K, 256M or 2G")
+}

@@ -17,6 +17,10 @@ impl Progress {
         Self(bar.with_prefix(activity).with_finish(ProgressFinish::AndClear))
     }
 
+    pub fn lengthen(&self, steps: usize) {
+        self.0.inc_length(steps as u64);
+    }
+
     pub fn advance(&self) {
         if self.0.is_hidden() && self.0.elapsed() >= DELAY {
             // This target stays hidden unless standard error is a terminal.
@@ -28,7 +32,7 @@ impl Progress {
 
 impl gbc_optimizer::Progress for Progress {
     fn expect(&self, functions: usize) {
-        self.0.inc_length(functions as u64);
+        self.lengthen(functions);
     }
 
     fn advance(&self) {

@@ -1,62 +1,49 @@
-//! Output, messages and exit codes. Nothing here panics when a pipe is closed.
+//! Output and messages. Nothing here panics when a pipe is closed.
 
 use std::fmt::Display;
-use std::io::{self, Write};
-use std::process::ExitCode;
+use std::io::{self, IsTerminal, Write};
 
-/// Why a command did not succeed.
-pub enum Failure {
-    /// The arguments could not be parsed, or they ask for the help or the version.
-    Arguments(clap::Error),
-    /// The command cannot be carried out as it was given.
-    Usage(String),
-    Error(String),
-    /// The program ran out of time or memory.
-    Limit(String),
-    /// The program chose its exit code.
-    Exit(i32),
-    /// Errors that have been printed already.
-    Reported,
-}
+use clap::builder::styling::{AnsiColor, Style};
+use gbc_jit::Location;
+use unicode_width::UnicodeWidthStr;
 
-impl Failure {
-    pub fn report(self) -> ExitCode {
-        let code = match self {
-            Self::Arguments(message) => {
-                let _ = message.print();
-                if message.use_stderr() { 2 } else { 0 }
-            }
-            Self::Usage(message) => {
-                error(message);
-                2
-            }
-            Self::Error(message) => {
-                error(message);
-                1
-            }
-            Self::Limit(message) => {
-                error(message);
-                3
-            }
-            Self::Exit(code) => code as u8,
-            Self::Reported => 1,
-        };
-        ExitCode::from(code)
-    }
-}
+use super::failure::Failure;
 
-impl From<clap::Error> for Failure {
-    fn from(error: clap::Error) -> Self {
-        Self::Arguments(error)
-    }
+fn style(color: AnsiColor) -> Style {
+    if gbc_host::wants_colors(io::stderr().is_terminal()) { color.on_default().bold() } else { Style::new() }
 }
 
 pub fn error(message: impl Display) {
-    note(format_args!("error: {message}"));
+    let red = style(AnsiColor::Red);
+    note(format_args!("{red}error{red:#}: {message}"));
 }
 
 pub fn warning(message: impl Display) {
-    note(format_args!("warning: {message}"));
+    let yellow = style(AnsiColor::Yellow);
+    note(format_args!("{yellow}warning{yellow:#}: {message}"));
+}
+
+/// Puts the line of source, and a caret, after a message and before its stack.
+pub fn with_source(mut message: String, location: Option<&Location>) -> String {
+    let Some(Location { path, line, column, excerpt }) = location else { return message };
+    // A terminal must not obey what the source holds.
+    let visible = |text: &str| text.replace('\t', "    ").replace(char::is_control, "\u{fffd}");
+    let (before, after) = (visible(&excerpt.before), visible(&excerpt.after));
+    let (blue, red, margin) =
+        (style(AnsiColor::Blue), style(AnsiColor::Red), " ".repeat(line.to_string().len()));
+    let place = format!("{path}:{line}:{column}");
+    let end = message.find("\n    at ").unwrap_or(message.len());
+    let heading = if message[..end].contains(&place) {
+        String::new()
+    } else {
+        format!("\n{margin}{blue}-->{blue:#} {place}")
+    };
+    let indent = " ".repeat(before.width());
+    let source = format!(
+        "{heading}\n{blue}{line} |{blue:#} {before}{after}\n{margin} {blue}|{blue:#} {indent}{red}^{red:#}"
+    );
+    message.insert_str(end, &source);
+    message
 }
 
 /// Prints a line on standard error. If that fails, there is nowhere left to say so.

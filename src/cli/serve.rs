@@ -7,8 +7,10 @@ use std::time::Duration;
 use gbc_jit::{Builder, Error, RequestLimits, ServeEvent, ServeOptions, Service, SharedCode};
 use socket2::{Domain, Socket, Type};
 
-use super::engine::{EngineArguments, parse_size};
-use super::report::{self, Failure};
+use super::engine::EngineArguments;
+use super::failure::Failure;
+use super::options::parse_size;
+use super::report;
 
 /// So that a runaway handler meets the engine's limit before the system's.
 const DEFAULT_MAX_MEMORY: usize = 1 << 30;
@@ -78,13 +80,13 @@ pub fn serve(
     let (options, code) = (arguments.options(engine.timeout), SharedCode::default());
     engine.max_memory.get_or_insert(DEFAULT_MAX_MEMORY);
     // A mistake in the options is a usage error, and not a failure of each worker.
-    engine.builder().map(drop).map_err(super::engine::setup_failure)?;
+    engine.builder().map(drop).map_err(Failure::of_setup)?;
     let load = move || {
         let builder = adjust(engine.builder()?).timeout(None).arguments(&arguments.args);
         Service::from_file(builder.share_code(&code).build()?, &file)
     };
     gbc_jit::serve(listener, options, load, move |event| log(event, address))
-        .map_err(|error| super::engine::failure(error, true))
+        .map_err(|error| Failure::of_program(error, true))
 }
 
 impl ServerArguments {

@@ -8,8 +8,8 @@ use gbc_jit::Builder;
 use gbc_modules::Snapshot;
 use serde::{Deserialize, Serialize};
 
-use super::engine::{EngineArguments, setup_failure};
-use super::report::Failure;
+use super::engine::EngineArguments;
+use super::failure::Failure;
 use super::run;
 use super::serve::{self, ServerArguments};
 
@@ -47,7 +47,7 @@ impl Program<'static> {
         if self.is_service {
             return serve::serve(entry, ServerArguments::try_parse_from(words)?, self.options, embed);
         }
-        let builder = embed(self.options.builder().map_err(setup_failure)?);
+        let builder = embed(self.options.builder().map_err(Failure::of_setup)?);
         run::run(builder, &self.options, words.get(1..).unwrap_or_default(), |engine| {
             if gbc_optimizer::own_payload()
                 .is_ok_and(|payload| payload.is_some_and(|it| it.program.len() > TRIVIAL_SIZE))

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use gbc_bytecode::{FORMAT_VERSION, VerifiedModule};
 
-use super::report::{self, Failure};
+use super::failure::Failure;
+use super::report;
 
 #[derive(clap::Args)]
 pub struct Arguments {

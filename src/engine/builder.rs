@@ -4,37 +4,16 @@ use std::path::Path;
 use std::rc::{Rc, Weak};
 use std::time::Duration;
 
-use gbc_bytecode::{DynamicSource, VerifiedModule};
-use gbc_core::{COMPILER_STACK, Completion, Extension, Hooks, OwnedVm, Vm, VmOptions};
-use gbc_frontend::on_foreign_stack;
-use gbc_modules::{Compile, ModuleOptions, ResolveOptions};
+use gbc_core::{Completion, OwnedVm, Vm, VmOptions};
+use gbc_modules::{ModuleOptions, ResolveOptions};
 
+use super::hooks::{self, WarningListener};
 use super::limits::Limits;
+use super::profiler::Profiler;
 use super::{Engine, Shared};
 use crate::*;
 
-/// The first is left out unless the engine has the server runtime.
-static EXTENSIONS: &[&[Extension]] = &[
-    gbc_library::EXTENSIONS,
-    #[cfg(feature = "temporal")]
-    gbc_temporal::EXTENSIONS,
-    #[cfg(feature = "intl")]
-    gbc_intl::EXTENSIONS,
-    #[cfg(all(feature = "intl", feature = "temporal"))]
-    gbc_intl::TEMPORAL_EXTENSIONS,
-];
-
-static HOOKS: Hooks = Hooks {
-    library: &gbc_builtins::LIBRARY,
-    extensions: EXTENSIONS,
-    loader: &gbc_modules::LOADER,
-    interpreter: &gbc_interp::INTERPRETER,
-    optimizer: Some(&gbc_optimizer::OPTIMIZER),
-    compile: compile_dynamic,
-};
-
 type ConsoleSink = dyn Fn(Level, &str);
-type WarningListener = dyn Fn(&Diagnostic);
 
 /// Configures an [`Engine`]. Nothing of the host is available to scripts unless it is granted here.
 #[derive(Default)]
@@ -45,6 +24,7 @@ pub struct Builder {
     pub(super) drops_source: bool,
     entry_goal: Option<Goal>,
     timeout: Option<Duration>,
+    on_overrun: Option<fn()>,
     console: Option<Box<ConsoleSink>>,
     has_standard_console: bool,
     on_warning: Option<Box<WarningListener>>,
@@ -72,6 +52,13 @@ impl Builder {
     /// Ends any one call into the engine that takes longer, waiting included, with [`Error::Timeout`].
     pub fn timeout(mut self, limit: impl Into<Option<Duration>>) -> Self {
         self.timeout = limit.into();
+        self
+    }
+
+    /// Is called on another thread if a script has not stopped 50 ms after its timeout, because it is in a step that
+    /// cannot be interrupted. Only ending the process can stop it then.
+    pub fn on_overrun(mut self, listener: fn()) -> Self {
+        self.on_overrun = Some(listener);
         self
     }
 
@@ -174,7 +161,8 @@ impl Builder {
         self
     }
 
-    /// Reports each compilation, exit and fallback of the JIT on standard error.
+    /// Reports each compilation, exit and fallback of the JIT on standard error, and a summary when the engine is
+    /// dropped.
     pub fn jit_log(mut self, log: bool) -> Self {
         self.vm.jit_log = log;
         self
@@ -183,6 +171,12 @@ impl Builder {
     /// Names compiled code in `/tmp/perf-PID.map`, for Linux perf.
     pub fn perf_map(mut self, write: bool) -> Self {
         self.vm.perf_map = write;
+        self
+    }
+
+    /// Samples the call stack every millisecond, for [`Engine::take_cpu_profile`]. Calls become a little slower.
+    pub fn cpu_profile(mut self, sample: bool) -> Self {
+        self.vm.is_profiled = sample;
         self
     }
 
@@ -195,15 +189,15 @@ impl Builder {
     /// Makes the engine.
     pub fn build(self) -> Result<Engine> {
         let has_runtime = self.permissions.is_some();
-        let hooks = Hooks { extensions: &EXTENSIONS[usize::from(!has_runtime)..], ..HOOKS };
-        let vm = OwnedVm::new(self.vm, hooks).map_err(Error::System)?;
+        let vm = OwnedVm::new(self.vm, hooks::hooks(has_runtime)).map_err(Error::System)?;
         let options = CompileOptions {
             profile: self.vm.profile,
             goal: None,
             optimize: !self.skips_optimizer,
             keep_source: !self.drops_source,
         };
-        let compile = compiler(options, self.on_warning);
+        let last_syntax_error = hooks::LastSyntaxError::default();
+        let compile = hooks::compiler(options, self.on_warning, last_syntax_error.clone());
         let modules = ModuleOptions {
             compile: match self.shared_code {
                 Some(code) => code.remembering(compile),
@@ -215,8 +209,12 @@ impl Builder {
             check_read: has_runtime.then_some(check_read),
         };
         vm.enter(|vm| gbc_modules::configure(vm, modules))?;
-        let limits = Limits::new(vm.interrupt_handle(), self.timeout);
-        let engine = Rc::new(Shared::new(vm, limits, self.entry_goal, self.is_for_test262));
+        let limits = Limits::new(vm.interrupt_handle(), self.timeout, self.on_overrun);
+        let profiler =
+            self.vm.is_profiled.then(|| vm.enter(Profiler::start)).transpose().map_err(Error::System)?;
+        let mut engine = Shared::new(vm, limits, self.entry_goal, self.is_for_test262);
+        (engine.profiler, engine.last_syntax_error) = (profiler, last_syntax_error);
+        let engine = Rc::new(engine);
         engine.event_loop.set_owner(Rc::<Shared>::downgrade(&engine));
         engine.set_up(|vm| {
             if let Some(permissions) = self.permissions {
@@ -253,25 +251,4 @@ fn guarded(engine: Weak<Shared>, sink: Box<ConsoleSink>) -> gbc_host::Sink {
             Ok(())
         })
     })
-}
-
-fn compiler(options: CompileOptions, on_warning: Option<Box<WarningListener>>) -> Box<Compile> {
-    Box::new(move |text, address, goal| {
-        let options = CompileOptions { goal, ..options.clone() };
-        let compiled = on_foreign_stack(COMPILER_STACK, || Module::compile(text, address, &options));
-        let module = compiled.map_err(|error| match error {
-            Error::Syntax(Diagnostic { path, line, column, message, .. }) => {
-                format!("{message} ({path}:{line}:{column})")
-            }
-            other => format!("{other} ({address})"),
-        })?;
-        on_warning.iter().for_each(|listener| module.warnings().iter().for_each(listener));
-        Ok(module.code)
-    })
-}
-
-fn compile_dynamic(source: &DynamicSource, profile: &Profile) -> Result<VerifiedModule, String> {
-    let compiled = on_foreign_stack(COMPILER_STACK, || gbc_frontend::compile_dynamic(source, profile));
-    let module = compiled.map_err(|error| error.message)?;
-    VerifiedModule::from_module(&module).map_err(|error| error.to_string())
 }

@@ -1,81 +1,19 @@
 //! Runs jobs, timers, I/O and the futures of async host functions, until a promise settles or nothing is left.
 
-use std::cell::RefCell;
 use std::future::poll_fn;
 use std::rc::Rc;
-use std::task::{Context, Poll, Waker};
+use std::task::{Context, Poll};
 use std::time::Instant;
 
-use futures_util::StreamExt;
-use futures_util::future::LocalBoxFuture;
-use futures_util::stream::FuturesUnordered;
 use futures_util::task::AtomicWaker;
 use gbc_builtins::binary::expire_waiters;
 use gbc_core::{self as js, Completion, Continuation, Item, Promise, PromiseState, Reaction, Vm};
-use gbc_host::event_loop::{checkpoint, notify, report};
+use gbc_host::event_loop::{checkpoint, notify, report, run_ticks_and_jobs};
 
 use super::Shared;
+use super::tasks::Handover;
 use super::timer::Timer;
 use crate::{Error, Result, Value};
-
-/// It settles its own promise, and fails only if the script is terminated.
-pub(super) type Task = LocalBoxFuture<'static, Result<()>>;
-
-#[derive(Default)]
-pub(super) struct Tasks {
-    running: RefCell<FuturesUnordered<Task>>,
-    /// A running task may start others.
-    incoming: RefCell<Vec<Task>>,
-    /// Whoever waits for the engine. Only the last to poll a task hears from it, so each passes on what it hears.
-    waiting: RefCell<Vec<Waker>>,
-}
-
-impl Tasks {
-    pub fn spawn(&self, task: Task) {
-        self.incoming.borrow_mut().push(task);
-        self.wake_waiting(None);
-    }
-
-    pub fn are_running(&self) -> bool {
-        self.running.try_borrow_mut().is_err()
-    }
-
-    /// Ready with `None` if there are no tasks.
-    fn poll_next(&self, context: &mut Context) -> Poll<Option<Result<()>>> {
-        let mut running = self.running.borrow_mut();
-        running.extend(self.incoming.take());
-        match running.poll_next_unpin(context) {
-            Poll::Pending if !self.incoming.borrow().is_empty() => Poll::Ready(Some(Ok(()))),
-            polled => polled,
-        }
-    }
-
-    fn wait(&self, waker: &Waker) {
-        let mut waiting = self.waiting.borrow_mut();
-        if !waiting.iter().any(|known| known.will_wake(waker)) {
-            waiting.push(waker.clone());
-        }
-    }
-
-    pub(super) fn wake_waiting(&self, except: Option<&Waker>) {
-        let others =
-            self.waiting.take().into_iter().filter(|it| !except.is_some_and(|own| own.will_wake(it)));
-        others.for_each(Waker::wake);
-    }
-
-    fn cancel(&self) {
-        drop((self.running.take(), self.incoming.take()));
-    }
-}
-
-/// When one waiter leaves, another must take over the polling.
-struct Handover<'a>(&'a Tasks);
-
-impl Drop for Handover<'_> {
-    fn drop(&mut self) {
-        self.0.wake_waiting(None);
-    }
-}
 
 /// The value of a fulfilled promise or of anything else, and `None` while a promise is pending.
 fn outcome(vm: &Vm, value: js::Value) -> Completion<Option<js::Value>> {
@@ -108,7 +46,9 @@ impl Shared {
         if self.tasks.are_running() {
             return self.settle_in_task(&promise, result).await;
         }
-        self.drive(|| self.enter(|vm| vm.run_jobs().and_then(|()| result(vm)))).await?.ok_or(Error::Stalled)
+        self.drive(|| self.enter(|vm| run_ticks_and_jobs(vm).and_then(|()| result(vm))))
+            .await?
+            .ok_or(Error::Stalled)
     }
 
     /// A task leaves the jobs to the loop that polls it.
@@ -218,7 +158,7 @@ impl Shared {
                         self.take_failure()?;
                         continue;
                     }
-                    if !tasks_are_waiting || !self.tasks.incoming.borrow().is_empty() {
+                    if !tasks_are_waiting || self.tasks.has_incoming() {
                         match self.tasks.poll_next(context) {
                             Poll::Ready(None) if deadline.is_none() && !self.event_loop.is_alive() => {
                                 return Poll::Ready(Ok(None));

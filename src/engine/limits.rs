@@ -12,6 +12,8 @@ use gbc_core::{Completion, Interrupt, Termination, Vm};
 
 use crate::{Error, Result};
 
+const GRACE: Duration = Duration::from_millis(50);
+
 /// Stops the script of an engine from any thread. No `catch` or `finally` runs.
 #[derive(Clone)]
 pub struct InterruptHandle {
@@ -36,6 +38,7 @@ impl InterruptHandle {
 struct Alarm {
     deadline: Mutex<Option<Instant>>,
     has_rung: AtomicBool,
+    on_overrun: Option<fn()>,
 }
 
 impl Alarm {
@@ -45,14 +48,19 @@ impl Alarm {
 
     /// Deadlines only move later, so a call never has to wake this thread: it looks again within one `timeout`.
     fn watch(&self, timeout: Duration, handle: &InterruptHandle, engine: &mpsc::Receiver<()>) {
-        let mut pause = Duration::ZERO;
+        let (mut pause, mut is_in_grace) = (Duration::ZERO, false);
         while engine.recv_timeout(pause) == Err(RecvTimeoutError::Timeout) {
             let mut deadline = self.deadline();
+            if is_in_grace && self.has_rung.load(Ordering::SeqCst) {
+                self.on_overrun.iter().for_each(|listener| listener());
+            }
+            is_in_grace = false;
             if deadline.take_if(|deadline| *deadline <= Instant::now()).is_some() {
+                is_in_grace = self.on_overrun.is_some();
                 self.has_rung.store(true, Ordering::SeqCst);
                 handle.request(Interrupt::TIMEOUT);
             }
-            let idle = timeout.max(Duration::from_millis(1));
+            let idle = if is_in_grace { GRACE } else { timeout.max(Duration::from_millis(1)) };
             pause = deadline.map_or(idle, |deadline| deadline.saturating_duration_since(Instant::now()));
         }
     }
@@ -84,9 +92,10 @@ impl Drop for Running<'_> {
 }
 
 impl Limits {
-    pub fn new(vm: gbc_core::InterruptHandle, timeout: Option<Duration>) -> Self {
+    pub fn new(vm: gbc_core::InterruptHandle, timeout: Option<Duration>, on_overrun: Option<fn()>) -> Self {
+        let alarm = Arc::new(Alarm { on_overrun, ..Alarm::default() });
         let handle = InterruptHandle { vm, waker: Arc::default() };
-        Self { handle, timeout, alarm: Arc::default(), watchdog: OnceCell::new(), operations: Cell::new(0) }
+        Self { handle, timeout, alarm, watchdog: OnceCell::new(), operations: Cell::new(0) }
     }
 
     pub fn start(&self) -> Result<Running<'_>> {

@@ -4,10 +4,13 @@ mod ahead_of_time;
 mod builder;
 mod event_loop;
 mod function;
+mod hooks;
 mod limits;
+mod profiler;
 mod service;
 mod shared;
 mod shared_code;
+mod tasks;
 mod timer;
 
 use std::path::Path;

@@ -6,13 +6,15 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::rc::{Rc, Weak};
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use gbc_core::{self as js, Completion, Key, OwnedVm, Termination, Thrown, Vm};
+use gbc_core::{self as js, Activity, Completion, Key, OwnedVm, Termination, Thrown, Vm};
 use gbc_host::Root;
 use gbc_host::event_loop::{Callback, EventLoop, Owner};
 
-use super::event_loop::Tasks;
+use super::hooks::{LastSyntaxError, message_of};
 use super::limits::Limits;
-use crate::{Error, Exception, Goal, Result, Value};
+use super::profiler::Profiler;
+use super::tasks::Tasks;
+use crate::{Error, Exception, Goal, Location, Result, Value};
 
 /// What an engine shares with its handles and host functions.
 pub(crate) struct Shared {
@@ -21,6 +23,8 @@ pub(crate) struct Shared {
     pub(super) entry_goal: Option<Goal>,
     pub(super) ignores_rejections: bool,
     pub(super) event_loop: Rc<EventLoop>,
+    pub(super) profiler: Option<Profiler>,
+    pub(super) last_syntax_error: LastSyntaxError,
     /// Whether the program has caught the failure of its own main module.
     pub(super) has_reported_main: Cell<bool>,
     /// What ended a callback of the event loop, until whoever waits takes it.
@@ -38,6 +42,7 @@ impl Drop for Shared {
     fn drop(&mut self) {
         // The tasks hold the loop, which holds them.
         self.event_loop.cancel();
+        self.set_up(gbc_optimizer::summarize);
     }
 }
 
@@ -103,6 +108,8 @@ impl Shared {
             entry_goal,
             ignores_rejections,
             event_loop: vm.enter(EventLoop::of),
+            profiler: None,
+            last_syntax_error: LastSyntaxError::default(),
             has_reported_main: Cell::new(false),
             failure: RefCell::default(),
             depth: Cell::new(0),
@@ -118,8 +125,8 @@ impl Shared {
     }
 
     /// Enters the VM for work that runs no script, and that no limit applies to.
-    pub(super) fn set_up(&self, body: impl FnOnce(&Vm)) {
-        self.vm.enter(body);
+    pub(super) fn set_up<T>(&self, body: impl FnOnce(&Vm) -> T) -> T {
+        self.vm.enter(body)
     }
 
     pub(super) fn is_entered(&self) -> bool {
@@ -134,6 +141,7 @@ impl Shared {
         let _nesting = Nesting(&self.depth);
         let result = self.vm.enter(|vm| {
             Root::clear_released(vm);
+            vm.sample_if_due(Activity::Waiting);
             let result = self.limits.check(vm, is_outermost).and_then(|()| body(vm));
             let result = result
                 .map(Ok)
@@ -197,7 +205,9 @@ impl Shared {
         let is_for_host_function = self.depth.get() > 1 || self.tasks.are_running();
         self.last_thrown.replace(is_for_host_function.then(|| (token, self.root(vm, thrown))));
         let (message, stack) = (message.unwrap_or_else(|| report.clone()), text(thrown, vm.names.stack)?);
-        Ok(Box::new(Exception { name, message, stack, report, token }))
+        let in_source = self.last_syntax_error.take().filter(|error| message_of(error) == message);
+        let location = in_source.map(Location::from).or_else(|| Location::of(vm, thrown));
+        Ok(Box::new(Exception { name, message, stack, location, report, token }))
     }
 
     /// Throws the error of a host function. One that came from the script is thrown as the value that it was.

@@ -181,6 +181,14 @@ impl<'a> Reader<'_, 'a> {
         let transformer = Transformer::new(self.allocator, Path::new(self.input.path), &options);
         let transformed = transformer.build_with_scoping(scoping, &mut tree.program);
         self.first_error(&transformed.diagnostics)?;
+        // The transformer only warns that it copies such a variable, which would lose later assignments.
+        let is_copy = |it: &&OxcDiagnostic| it.message.starts_with("Namespaces exporting non-const");
+        if let Some(warning) = transformed.diagnostics.warnings().find(is_copy) {
+            return Err(Fault::new(
+                span_of(warning).start,
+                "a namespace can export a variable only as `const`",
+            ));
+        }
         Ok(transformed.scoping)
     }
 
@@ -239,7 +247,7 @@ fn is_typescript_common_js(program: &Program) -> bool {
 }
 
 /// The place to report: for a redeclaration, the later of the two.
-fn span_of(error: &OxcDiagnostic) -> Span {
+pub fn span_of(error: &OxcDiagnostic) -> Span {
     let label = error.labels.iter().max_by_key(|label| (label.primary(), label.offset()));
     label.map_or(Span::default(), |label| Span::sized(label.offset(), label.len()))
 }

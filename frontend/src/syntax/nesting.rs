@@ -16,22 +16,18 @@ const OPERATORS_PER_SCOPE: usize = 40;
 /// Each label is compared with all of those around it.
 const OPERATORS_PER_LABEL: usize = 8;
 
-/// Generous bounds on the stack that one level takes in any pass.
-const BRACKET_STACK: usize = 8 << 10;
-const OPERATOR_STACK: usize = 2 << 10;
-const BASE_STACK: usize = 128 << 10;
-/// The scan guesses which `/` starts a regular expression, so the length alone buys this much stack.
-const MAX_UNCONDITIONAL_STACK: usize = 256 << 20;
+/// A generous bound on the stack that any pass takes for the level that one byte can open.
+const STACK_PER_BYTE: usize = 4 << 10;
+const BASE_STACK: usize = 256 << 10;
 
-/// The stack that compiling `text` may need. Pages that stay untouched cost nothing.
+/// The stack that compiling `text` may need. The scan has to guess where regular expressions and comments start, so
+/// this rests on the length alone. Pages that stay untouched cost nothing.
 pub fn stack_needed(text: &str, language: SourceType) -> Result<usize, Fault> {
     if text.len() > MAX_SOURCE_BYTES {
         return Err(Fault::new(0, "the source is larger than 1 GiB"));
     }
-    let mut scan = Scan { bytes: text.as_bytes(), language, ..Scan::default() };
-    scan.run()?;
-    let by_length = text.len().saturating_mul(OPERATOR_STACK).min(MAX_UNCONDITIONAL_STACK);
-    Ok(BASE_STACK + scan.deepest.max(by_length))
+    Scan { bytes: text.as_bytes(), language, ..Scan::default() }.run()?;
+    Ok(BASE_STACK + text.len() * STACK_PER_BYTE)
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -80,7 +76,6 @@ struct Scan<'s> {
     operators: usize,
     /// The count of operators at the last `if` between these brackets, which an `else` comes back to.
     at_last_if: usize,
-    deepest: usize,
     /// No regular expression starts before this offset, which keeps failed guesses linear.
     division_until: usize,
 }
@@ -253,7 +248,6 @@ impl Scan<'_> {
                 self.too_deep(format!("a regular expression is nested more than {MAX_BRACKETS} deep"))
             );
         }
-        self.deepest = self.deepest.max(self.stack_here() + deepest * BRACKET_STACK);
         Ok(Token::Operand)
     }
 
@@ -338,13 +332,7 @@ impl Scan<'_> {
         if self.operators > MAX_OPERATORS {
             return Err(self.too_deep("operators or statements are chained or nested too deeply".into()));
         }
-        self.deepest = self.deepest.max(self.stack_here());
         Ok(token)
-    }
-
-    fn stack_here(&self) -> usize {
-        let levels = self.brackets.len() + self.angles.type_arguments + self.angles.elements;
-        levels * BRACKET_STACK + self.operators * OPERATOR_STACK
     }
 
     #[cold]

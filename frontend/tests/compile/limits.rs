@@ -109,3 +109,12 @@ fn a_class_with_private_names_has_a_limit() {
 fn brackets_in_literals_and_comments_are_not_nesting() {
     module("a.js", &"f('(', \"[\", `{`, /[(]\\(/) /* ( */ // (\n".repeat(3_000));
 }
+
+/// The scan takes the comment for the start of a template. Each of these is deeper than any fixed stack allowed.
+#[test]
+fn nesting_that_is_hidden_from_the_scan_overflows_nothing() {
+    module("a.js", &format!("<!-- `\n{}", nested("(", "1", ")", 200_000)));
+    for open in ["[", "{", "(", "x=/("] {
+        assert!(error("a.js", &format!("<!-- `\n{}", open.repeat(50_000))).contains("SyntaxError"));
+    }
+}

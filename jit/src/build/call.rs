@@ -147,6 +147,7 @@ impl Builder<'_> {
         args: &[Node],
         frequency: f32,
     ) -> Node {
+        self.poll_if_profiled();
         let constructed = (new_target != self.undefined()).then_some(this);
         let result = match self.inlinable(code, frequency) {
             Some(frame) => self.inline(frame, callee, [this, new_target], args, frequency),

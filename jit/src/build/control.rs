@@ -147,11 +147,22 @@ impl Builder<'_> {
     /// A back edge, with what it gives to each phi of the header.
     pub(super) fn close_loop(&mut self, header: Block, inputs: impl IntoIterator<Item = (Node, Node)>) {
         let Some(from) = self.block else { return };
-        let state = self.state_before(ExitKind::Throw);
-        self.append(Op::Poll, &[], Rep::None, Type::empty(), Some(state));
+        self.poll();
         inputs.into_iter().for_each(|(phi, input)| self.out.graph[phi].args.push(input));
         self.out.graph[header].predecessors.push(from);
         self.end(End::Jump(header));
+    }
+
+    fn poll(&mut self) {
+        let state = self.state_before(ExitKind::Throw);
+        self.append(Op::Poll, &[], Rep::None, Type::empty(), Some(state));
+    }
+
+    /// Where one function's time ends and another's begins, even if it is inlined.
+    pub(super) fn poll_if_profiled(&mut self) {
+        if self.vm.options.is_profiled && self.block.is_some() {
+            self.poll();
+        }
     }
 
     /// Jumps when `condition` is `when`, and otherwise goes on.

@@ -36,11 +36,15 @@ impl Builder<'_> {
     }
 
     /// How many versions of compiled code have had a guard fail at the current instruction.
+    pub(super) fn position(&self) -> gbc_core::code::Position {
+        self.frame.body.stream.position_of(self.frame.index)
+    }
+
     pub(super) fn failures(&self) -> u8 {
         if self.mode == Mode::Generic {
             return u8::MAX;
         }
-        self.history.failures(self.frame.code, self.frame.body.stream.position_of(self.frame.index))
+        self.history.failures(self.frame.code, self.position())
     }
 
     pub(super) fn register(&self, register: u32) -> Node {
@@ -342,12 +346,10 @@ impl Builder<'_> {
 
     /// Does the whole instruction with the runtime's function for it.
     pub(super) fn generic(&mut self, helper: Helper, operands: &[Node], ty: Type) -> Node {
-        if self.vm.options.jit_log && self.block.is_some() {
-            self.out.fallbacks.push((
-                helper,
-                self.frame.code,
-                self.frame.body.stream.position_of(self.frame.index),
-            ));
+        if self.vm.options.jit_log && self.mode == Mode::JustInTime && self.block.is_some() {
+            let number = crate::log::fallback(self.vm, helper, self.frame.code, self.position());
+            let number = self.int(number as i32);
+            self.call_helper(Helper::count_fallback, CallKind::RARE, &[number], Type::empty());
         }
         self.call_helper(helper, CallKind::SCRIPT, operands, ty)
     }

@@ -212,15 +212,17 @@ impl Builder<'_> {
             }
             Return { value } => {
                 let value = self.source(*value);
+                self.poll_if_profiled();
                 self.return_value(value);
             }
             Throw { value } => {
-                let value = self.source(*value);
+                let (value, code) = (self.source(*value), self.constant(self.frame.code.pack()));
+                let position = self.int(self.position() as i32);
                 self.mark_cold();
                 self.call_helper(
                     Helper::throw,
                     CallKind { check: Check::None, ..CallKind::THROWING },
-                    &[value],
+                    &[code, position, value],
                     Type::empty(),
                 );
                 self.exit(ExitKind::Throw);

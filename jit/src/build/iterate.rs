@@ -80,7 +80,7 @@ impl Builder<'_> {
     pub(super) fn suspend(&mut self, coroutine: Node, state: CoroutineState, value: Node) {
         let live: Vec<_> = self.frame.analysis.live_during(self.frame.index).collect();
         let values = self.settled(&live.iter().map(|&register| self.register(register)).collect::<Vec<_>>());
-        let position = self.int(self.frame.body.stream.position_of(self.frame.index) as i32);
+        let position = self.int(self.position() as i32);
         let operands =
             [self.frame.closure, self.frame.env.scope, coroutine, value, position, self.int(state as i32)];
         // Awaiting can run script and invalidate this code, but it ends here: coroutines are never inlined.

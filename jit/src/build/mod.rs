@@ -29,7 +29,6 @@ use rustc_hash::FxHashMap;
 
 use crate::history::History;
 use crate::ir::{Block, End, Graph, Node, Op, Parameter, Rep, State, Type};
-use crate::machine::Helper;
 
 /// Building cannot be interrupted, and the memory of a graph is not counted, so a larger one is given up.
 const MAX_NODES: usize = 150_000;
@@ -56,9 +55,6 @@ pub fn given_cells(code: Code, start: Start) -> impl Iterator<Item = Value> + Cl
 pub struct Built {
     pub graph: Graph,
     pub links: Links,
-
-    /// The instructions that became generic calls, with the reason for each.
-    pub fallbacks: Vec<(Helper, Code, Position)>,
 }
 
 /// The interpreter's state at one point of one frame.
@@ -156,7 +152,7 @@ pub fn build(
         vm,
         history,
         mode,
-        out: Built { graph, links: Links::new(vm, given_cells(code, start)), fallbacks: Vec::new() },
+        out: Built { graph, links: Links::new(vm, given_cells(code, start)) },
         block: Some(entry),
         frame: Frame::new(code, body, analysis.clone(), callee, callee, new_target),
         inline_stack: Vec::new(),

@@ -82,6 +82,12 @@ impl FramePlan {
                 .filter(|&&value| !graph[value].op.is_constant() && graph[value].op != Op::Virtual)
                 .for_each(|&value| uses[value.index()] += weight(value));
         }
+        // A typed array's bytes are outside the heap, so the pointer to them does not keep it alive.
+        if nodes().any(|inst| (inst.op.may_collect() && inst.op != Op::Poll) || inst.op == Op::StrictEqual) {
+            let is_typed = |inst: &&Inst| matches!(inst.op, Op::Load(it) | Op::Store(it) if it.region == Region::TypedElement);
+            let owners = nodes().filter(is_typed).filter_map(|inst| graph[inst.args[0]].args.first());
+            owners.filter(|&&it| !graph[it].op.is_constant()).for_each(|it| uses[it.index()] += MANY);
+        }
         let mut slots = 0..;
         let homes = uses.into_iter().map(|count| if count >= MANY { slots.next() } else { None }).collect();
 

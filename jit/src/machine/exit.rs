@@ -1,13 +1,33 @@
 //! Deoptimisation: rebuilds the interpreter's frames from those of compiled code.
 
+use std::rc::Rc;
+
 use gbc_core::code::{Compiled, InlineFrame, LinkTable};
 use gbc_core::frame::{CompiledFrame, RebuiltFrame};
 use gbc_core::*;
+use smallvec::SmallVec;
 
 use super::{Installed, Origin};
 use crate::ir::{Arguments, ExitKind, FrameLayout, Node, Rep, Site, Width};
 use crate::lower::{Exit, Location};
-use crate::records::{Record, Records};
+use crate::records::Records;
+
+/// The records of one exit, decoded.
+pub(super) struct Plan {
+    /// Outermost first.
+    frames: Vec<(Site, FrameLayout)>,
+    exit: Exit,
+}
+
+impl Plan {
+    fn decode(sites: Records, site: u32) -> Self {
+        let (innermost, layout, exit): (Site, _, Option<Exit>) = sites.get(site).read();
+        let caller = |(site, _): &(Site, _)| Some(sites.get(site.caller?).read());
+        let mut frames: Vec<_> = std::iter::successors(Some((innermost, layout)), caller).collect();
+        frames.reverse();
+        Self { frames, exit: exit.expect("code leaves only at an exit") }
+    }
+}
 
 /// Finishes the call that `record` belongs to, and unlinks it. `result` is that of the call it was making.
 ///
@@ -22,40 +42,39 @@ pub(super) unsafe extern "C" fn exit(
     let (CompiledFrame { caller, site, .. }, compiled) =
         unsafe { (record.read(), vm.compiled_with_table((*record).table)) };
     vm.stack.chain.set(caller);
-    let installed = Installed::of(&compiled);
-    let sites = Records(&installed.sites);
-    let site_at = |site: u32| {
-        let mut record = sites.get(site);
-        (record.read::<Site>().frame(compiled.cells), record)
+    let (installed, mut is_first) = (Installed::of(&compiled), false);
+    let decode = || {
+        is_first = true;
+        Rc::new(Plan::decode(Records(&installed.sites), site))
     };
-    let frames = || std::iter::successors(Some(site_at(site)), |(frame, _)| frame.caller.map(site_at));
+    let plan = installed.plans.borrow_mut().entry(site).or_insert_with(decode).clone();
+    let Plan { frames, exit } = &*plan;
+    let place = |(site, _): &(Site, _)| site.frame(compiled.cells);
     let catches =
         |frame: InlineFrame| frame.code.body().is_some_and(|body| body.catch_at(frame.position).is_some());
-    let (innermost, mut rest) = site_at(site);
-    let (_, exit): (FrameLayout, Option<Exit>) = rest.read();
-    let exit = &exit.expect("code leaves only at an exit");
-    let outcome = match exit.kind {
-        ExitKind::Guard | ExitKind::Unreached | ExitKind::Spent => {
-            count_failure(vm, compiled, site, exit.kind, innermost);
-            None
+    let innermost = place(frames.last().expect("an exit has a frame"));
+    let (kind, outcome, depth) = match (exit.kind, result) {
+        (ExitKind::Guard | ExitKind::Unreached | ExitKind::Spent, _) => {
+            count_failure(vm, compiled, exit.kind, innermost, is_first);
+            (exit.kind, None, frames.len())
         }
-        ExitKind::Throw | ExitKind::AfterCall => Some(result),
+        (_, Ok(_)) => (exit.kind, Some(result), frames.len()),
+        // The frames within the one that catches would only be popped again.
+        (_, Err(Thrown)) => match frames.iter().rposition(|frame| catches(place(frame))) {
+            Some(catcher) if vm.termination().is_none() => (ExitKind::Throw, Some(result), catcher + 1),
+            _ => return Err(Thrown),
+        },
     };
-    let is_caught = || vm.termination().is_none() && frames().any(|(frame, _)| catches(frame));
-    if outcome == Some(Err(Thrown)) && !is_caught() {
-        return Err(Thrown);
-    }
 
-    // The slots keep every value alive, and the lists keep what is made here.
-    let (arrays, mut layouts): (_, Vec<_>) = (List::new(vm), frames().collect());
-    let mut values = ExitValues { vm, compiled, record, made: Vec::new(), kept: List::new(vm) };
+    // The slots keep every value alive, and the list keeps what is made here.
+    let kept = List::new(vm);
+    let mut values = ExitValues { vm, compiled, record, made: Vec::new(), kept };
+    crate::log::exit(vm, compiled, kind, innermost, is_first);
     // SAFETY: the caller's contract.
     let mut words = unsafe { values.make_virtuals(exit).iter().map(|&location| values.read(location)) };
-    layouts.reverse();
     // SAFETY: the builder listed the values of each frame in this order.
-    let next_frame =
-        |(place, mut record): (_, Record)| unsafe { rebuild(vm, place, &record.read(), &mut words, arrays) };
-    let frames: Vec<_> = layouts.into_iter().map(next_frame).collect();
+    let next_frame = |frame| unsafe { rebuild(vm, place(frame), &frame.1, &mut words, kept) };
+    let frames: SmallVec<[_; 2]> = frames[..depth].iter().map(next_frame).collect();
     let outcome = match (outcome, words.next()) {
         (Some(Ok(result)), Some(this)) => {
             // SAFETY: a value after those of the frames is the `this` of a `new`.
@@ -65,7 +84,7 @@ pub(super) unsafe extern "C" fn exit(
         _ => outcome,
     };
     let result = (vm.hooks.interpreter.take_over)(vm, &frames, outcome, compiled.position.is_some());
-    std::hint::black_box((arrays, compiled, values.kept));
+    std::hint::black_box((kept, compiled));
     result
 }
 
@@ -76,14 +95,14 @@ unsafe fn rebuild(
     place: InlineFrame,
     layout: &FrameLayout,
     words: &mut impl Iterator<Item = u64>,
-    arrays: List<FixedArray>,
+    kept: List,
 ) -> RebuiltFrame {
     let mut word = || words.next().expect("an exit has a location for each value");
     // SAFETY: the caller's contract.
     let value = |bits| unsafe { Value::from_bits(bits) };
     let new_array = |length| {
         let array = FixedArray::new(vm, length, Value::UNDEFINED);
-        arrays.push(array);
+        kept.push(array.pack());
         array
     };
     let (closure, new_target) = (value(word()).as_closure().expect("a frame runs a closure"), value(word()));
@@ -120,14 +139,11 @@ unsafe fn rebuild(
 }
 
 /// Code that exits now and then is still better than none, so it goes only when exits keep coming.
-fn count_failure(vm: &Vm, compiled: Compiled, site: u32, kind: ExitKind, place: InlineFrame) {
+fn count_failure(vm: &Vm, compiled: Compiled, kind: ExitKind, place: InlineFrame, is_first: bool) {
     let installed = Installed::of(&compiled);
-    if installed.failed_sites.borrow_mut().insert(site) {
-        // A guard from another run may fail where one from this run's feedback would not.
-        if kind == ExitKind::Guard && matches!(installed.origin, Origin::Compiler(_)) {
-            crate::driver::history(vm).note_failure(place.code, place.position, compiled);
-        }
-        crate::log::exit(vm, compiled, kind, place);
+    // A guard from another run may fail where one from this run's feedback would not.
+    if is_first && kind == ExitKind::Guard && matches!(installed.origin, Origin::Compiler(_)) {
+        crate::driver::history(vm).note_failure(place.code, place.position, compiled);
     }
     installed.exits_taken.update(|count| count.saturating_add(1));
     if kind == ExitKind::Spent

@@ -71,7 +71,9 @@ helpers! {
     truncate(_vm, bits: u64) -> i64 = to_int32(f64::from_bits(bits)).into();
     strictly_equal(_vm, left: Value, right: Value) -> u64 = left.strictly_equals(right).into();
 
-    throw(vm, value: Value) = _ = vm.throw(value);
+    count_fallback(vm, number: u32) = crate::losses::count(vm, number);
+
+    throw(vm, code: Code, position: u32, value: Value) = _ = vm.throw_from(code, position, value);
     runtime(vm, code: Code, op: Variant<RuntimeOp>; args) -> Completion = ops::run(vm, code, op.get(), args);
     coerce_this(vm, value: Value) -> Completion = vm.coerce_this(value);
     new_scope(vm, info: ScopeInfo, parent: Option<Scope>) -> Scope = vm.new_scope(info, parent);

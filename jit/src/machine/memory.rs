@@ -31,3 +31,12 @@ impl CodeMemory {
         self.pages.as_ptr().addr() + self.start
     }
 }
+
+/// For the thread that is to run code that another has written.
+pub(super) fn synchronize_instructions() {
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: it only discards instructions that the processor has fetched ahead.
+    unsafe {
+        std::arch::asm!("isb", options(nostack, preserves_flags))
+    };
+}

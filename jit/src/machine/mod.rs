@@ -11,13 +11,15 @@ use std::any::Any;
 use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
 use std::fmt;
+use std::rc::Rc;
 
 use gbc_core::code::{Compiled, InlineFrame, LinkTable, MachineCode};
 use gbc_core::{Entry, FixedArray, Value, Vm};
 use gbc_regexp::native;
 pub use helpers::Helper;
 pub use memory::CodeMemory;
-use rustc_hash::FxHashSet;
+use memory::synchronize_instructions;
+use rustc_hash::FxHashMap;
 
 use crate::aot::Taken;
 use crate::ir::Site;
@@ -83,15 +85,17 @@ pub struct Installed {
     pub origin: Origin,
     sites: Cow<'static, [u8]>,
     exits_taken: Cell<u32>,
-    failed_sites: RefCell<FxHashSet<u32>>,
+    /// The exits that have been taken, by site. One that an exception takes may be hot.
+    plans: RefCell<FxHashMap<u32, Rc<exit::Plan>>>,
     /// Whether it was taken out of use for its exits, and not for a broken assumption.
     pub is_retired: Cell<bool>,
 }
 
 impl Installed {
     pub fn new(origin: Origin, sites: Cow<'static, [u8]>) -> Box<Self> {
-        let (exits_taken, failed_sites, is_retired) = Default::default();
-        Box::new(Self { origin, sites, exits_taken, failed_sites, is_retired })
+        synchronize_instructions();
+        let (exits_taken, plans, is_retired) = Default::default();
+        Box::new(Self { origin, sites, exits_taken, plans, is_retired })
     }
 
     /// Panics unless the code has been installed.
@@ -114,6 +118,7 @@ pub fn pattern_code(
     layout: Layout,
     memory: Box<dyn Any + Send + Sync>,
 ) -> native::MachineCode {
+    synchronize_instructions();
     // SAFETY: a function that was lowered with this signature starts there, and the result keeps it alive. It reads the
     // text only after comparing with the length, names only the program's registers, and looks at the limit of the
     // stack at least once for every `headroom` entries.

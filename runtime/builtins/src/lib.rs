@@ -41,6 +41,7 @@ pub static LIBRARY: Library = Library {
     finish_walk: array::finish_walk,
     drain_collection: collections::drain,
     async_from_sync_iterator: iterator::async_from_sync::create,
+    combined_promise: promise::combined_promise,
     async_generator_resumed: generator::asynchronous::resumed,
 };
 

@@ -42,7 +42,7 @@ pub struct Coroutine {
     state: Cell<CoroutineState>,
     pub is_async: bool,
     /// The result of an async function; generators have none.
-    promise: Option<Data<Promise>>,
+    pub(crate) promise: Option<Data<Promise>>,
     /// The request queue of an async generator, which the library manages.
     pub queue: Field<Option<Gc<Header>>>,
     saved: Cell<Option<SavedFrame>>,
@@ -101,6 +101,7 @@ impl Data<Coroutine> {
         scope: Option<Scope>,
         position: Position,
     ) -> FixedArray {
+        vm.sample_if_due(Activity::Engine);
         let count = closure.code().registers;
         let reusable =
             self.saved().map(|saved| saved.registers).filter(|registers| registers.len() == count as usize);
@@ -182,6 +183,7 @@ impl Vm {
 
 fn resume_after_await(vm: &Vm, state: Value, outcome: Result<Value, Value>) -> Completion<()> {
     let coroutine = vm.expect_coroutine(state)?;
+    vm.job_promise.set(coroutine.promise);
     let result = match outcome {
         Ok(value) => vm.resume(coroutine, ResumeMode::Next, value),
         Err(reason) => vm.resume(coroutine, ResumeMode::Throw, reason),

@@ -86,6 +86,8 @@ struct NativeCall<'a> {
     values: &'a [Value],
     callee: Data<NativeFunction>,
     new_target: Value,
+    /// Keeps alive what the receiver owns outside the heap.
+    _this: Value,
 }
 
 /// The arguments of a native function.
@@ -102,7 +104,7 @@ impl<'a> Args<'a> {
         new_target: Value,
     ) -> Completion {
         vm.in_realm(callee.realm, || {
-            (callee.native.call)(vm, this, Args(&NativeCall { values, callee, new_target }))
+            (callee.native.call)(vm, this, Args(&NativeCall { values, callee, new_target, _this: this }))
         })
     }
 
@@ -270,6 +272,7 @@ impl Vm {
     }
 
     /// `BoundFunctionCreate`, with the name of the target and the length that the function is to have.
+    #[inline]
     pub fn bind(&self, bound: BoundFunction, name: JsString, length: Value) -> Completion<Object> {
         static CALLABLE: Native = Native { prefix: "bound ", ..Native::new("", 0, BoundFunction::call) };
         static CONSTRUCTOR: Native = CALLABLE.constructor();
@@ -288,12 +291,19 @@ impl Vm {
 traced! {
     pub struct BoundFunction {
         pub target: Object,
-        pub this: Value,
-        pub args: Option<List>,
+        this: Value,
+        /// Most have no more than one argument, and then need no list.
+        first: Option<Value>,
+        others: Option<List>,
     }
 }
 
 impl BoundFunction {
+    #[inline]
+    pub fn new(vm: &Vm, target: Object, this: Value, leading: &[Value]) -> Self {
+        let others = (leading.len() > 1).then(|| List::collect(vm, leading[1..].iter().copied()));
+        Self { target, this, first: leading.first().copied(), others }
+    }
     fn call(vm: &Vm, _: Value, args: Args) -> Completion {
         let bound = args.captures::<Self>();
         let run = |values: &[Value]| match args.new_target() {
@@ -303,11 +313,14 @@ impl BoundFunction {
                 vm.construct(bound.target, values, new_target).map(Value::from)
             }
         };
-        match bound.args {
-            None => run(args.all()),
-            Some(leading) => {
-                let values = leading.iter().chain(args.all().iter().copied());
-                match [Value::UNDEFINED; 8].get_mut(..leading.len() + args.len()) {
+        match (bound.first, bound.others, args.all()) {
+            (None, ..) => run(args.all()),
+            (Some(first), None, []) => run(&[first]),
+            (Some(first), None, &[second]) => run(&[first, second]),
+            (Some(first), others, given) => {
+                let leading = [first].into_iter().chain(others.into_iter().flat_map(List::iter));
+                let values = leading.chain(given.iter().copied());
+                match [Value::UNDEFINED; 8].get_mut(..1 + others.map_or(0, List::len) + given.len()) {
                     Some(on_stack) => {
                         on_stack.iter_mut().zip(values).for_each(|(slot, value)| *slot = value);
                         run(on_stack)

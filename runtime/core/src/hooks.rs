@@ -41,6 +41,8 @@ pub struct Library {
     pub drain_collection: fn(&Vm, iterator: Value, Elements) -> Completion<()>,
     /// The iterator object of `CreateAsyncFromSyncIterator`.
     pub async_from_sync_iterator: fn(&Vm, iterator: Object, next: Value) -> Object,
+    /// The result of `Promise.all` or the like, given the state of its reaction to one of the elements.
+    pub combined_promise: fn(state: Value) -> Option<Object>,
     /// Takes the outcome of resuming an async generator after an `await`.
     pub async_generator_resumed: fn(&Vm, Data<Coroutine>, Completion<Suspension>) -> Completion<()>,
 }

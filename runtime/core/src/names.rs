@@ -78,5 +78,5 @@ names! {
         r#match = "match", match_all = "matchAll", replace = "replace", search = "search", species = "species",
         split = "split", to_primitive = "toPrimitive", to_string_tag = "toStringTag", unscopables = "unscopables",
     }
-    private { elements, prototype_link, stack_trace }
+    private { elements, prototype_link, read_trace, stack_trace }
 }

@@ -82,6 +82,14 @@ impl Promise {
         self.result.get()
     }
 
+    /// What will hear of its outcome, if that is one thing.
+    pub(crate) fn only_reaction(&self) -> Option<Reaction> {
+        Some(match self.reactions.get().filter(|node| node.earlier.is_none())?.reaction {
+            Reaction::InContext { inner } => inner.0,
+            reaction => reaction,
+        })
+    }
+
     /// Keeps a rejection from being reported.
     pub fn mark_handled(&self) {
         self.is_handled.set(true);
@@ -265,6 +273,7 @@ impl Vm {
     pub fn run_jobs(&self) -> Completion<()> {
         loop {
             self.async_context.set(Value::UNDEFINED);
+            self.job_promise.set(None);
             let Some(job) = self.jobs.borrow_mut().pop_front() else { break };
             self.poll()?;
             self.forget_finished_calls();
@@ -295,6 +304,7 @@ impl Vm {
             }
         };
         let (Ok(value) | Err(value)) = outcome;
+        self.job_promise.set(derived.and_then(|derived| Value::from(derived.promise()).data()));
         let result = handler.map(|handler| self.call(handler, Value::UNDEFINED, &[value]));
         match derived {
             Some(derived) => {

@@ -9,7 +9,7 @@ use gbc_bytecode::Profile;
 use gbc_heap::{Heap, HeapOptions};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::code::LinkArena;
+use crate::code::{LinkArena, Position};
 use crate::frame::{Buffers, Stack};
 use crate::promise::Job;
 use crate::string::Atoms;
@@ -52,6 +52,8 @@ pub struct VmOptions {
     pub jit_stress: bool,
     /// Names compiled code in `/tmp/perf-PID.map`.
     pub perf_map: bool,
+    /// Has every call and return poll, so that a sample finds the function that took the time.
+    pub is_profiled: bool,
 }
 
 bitflags::bitflags! {
@@ -62,6 +64,8 @@ bitflags::bitflags! {
         const OUT_OF_MEMORY = 1 << 2;
         /// The background compiler has code to install.
         const COMPILED = 1 << 3;
+        /// The profiler wants to know what is running.
+        const SAMPLE = 1 << 4;
     }
 }
 
@@ -70,6 +74,8 @@ bitflags::bitflags! {
 pub(crate) struct Signals {
     /// Set to the maximum to make the next stack check fail and look at `requested`.
     pub stack_limit: AtomicUsize,
+    /// The limit of the register stack, or zero to make the interpreter's next call take a path that polls.
+    pub call_limit: AtomicUsize,
     pub requested: AtomicU8,
 }
 
@@ -105,6 +111,10 @@ pub struct Vm {
     pub(crate) interrupt_handle: OnceCell<InterruptHandle>,
     /// What `AsyncLocalStorage` holds. A reaction runs with the value from when it was registered.
     pub async_context: Cell<Value>,
+    /// The promise that the running job is to settle. A stack trace goes on with whoever awaits it.
+    pub(crate) job_promise: Cell<Option<Data<Promise>>>,
+    /// Where the last `Throw` instruction was, and the bits of what it threw.
+    pub(crate) last_throw: Cell<Option<(Code, Position, u64)>>,
     pub(crate) modulus: crate::bigint::Modulus,
 }
 
@@ -140,7 +150,7 @@ impl Vm {
         Self {
             heap,
             // The first check finds the real limit.
-            signals: Signals { stack_limit: usize::MAX.into(), requested: 0.into() },
+            signals: Signals { stack_limit: usize::MAX.into(), call_limit: 0.into(), requested: 0.into() },
             stack: Stack::new(base),
             realm: seed.realm.into(),
             main_realm: seed.realm,
@@ -166,6 +176,8 @@ impl Vm {
             extensions: RefCell::default(),
             interrupt_handle: OnceCell::new(),
             async_context: Cell::default(),
+            job_promise: Cell::default(),
+            last_throw: Cell::default(),
             modulus: Default::default(),
         }
     }
@@ -187,10 +199,15 @@ impl Vm {
     #[inline(never)]
     fn handle_interrupts(&self, stack_pointer: usize) -> Completion<()> {
         let limit = self.heap.stack().end - STACK_BUDGET;
+        // In the opposite order to a request, so that calls are never left slow with no poll to come.
         self.signals.stack_limit.store(limit, Ordering::SeqCst);
+        self.signals.call_limit.store(self.stack.limit, Ordering::SeqCst);
         let requested = Interrupt::from_bits_retain(self.signals.requested.swap(0, Ordering::SeqCst));
         if let Some(optimizer) = self.hooks.optimizer.filter(|_| requested.contains(Interrupt::COMPILED)) {
             (optimizer.install)(self);
+        }
+        if requested.contains(Interrupt::SAMPLE) {
+            self.take_sample(Activity::Engine);
         }
         let reasons = [
             (Interrupt::TIMEOUT, Termination::Timeout),
@@ -205,17 +222,16 @@ impl Vm {
         if stack_pointer < limit { Err(self.stack_overflow()) } else { Ok(()) }
     }
 
-    /// Whether an interrupt waits for [`Vm::poll`], for code that must not allocate while it runs.
-    #[inline]
-    pub fn should_stop(&self) -> bool {
-        let (requested, stopping) = self.stop_signal();
-        requested.load(Ordering::Relaxed) & stopping != 0
+    /// How far a call may take the register stack without a [`Vm::poll`].
+    #[inline(always)]
+    pub fn call_limit(&self) -> usize {
+        self.signals.call_limit.load(Ordering::Relaxed)
     }
 
-    /// The byte behind [`Vm::should_stop`], and the bits of it that count.
+    /// A byte, and the bits of it that say that [`Vm::poll`] would stop the script, for code that cannot call it.
     #[inline]
     pub fn stop_signal(&self) -> (&AtomicU8, u8) {
-        (&self.signals.requested, !Interrupt::COMPILED.bits())
+        (&self.signals.requested, !Interrupt::COMPILED.union(Interrupt::SAMPLE).bits())
     }
 
     pub fn interrupt_handle(&self) -> InterruptHandle {
@@ -232,6 +248,7 @@ impl Vm {
     /// A full collection that first empties every cache, so that nothing is kept only by them.
     pub fn collect_garbage(&self) {
         self.forget_feedback();
+        self.last_throw.set(None);
         self.wipe_dead_stack();
         collect(&self.heap, Collection::Full);
     }
@@ -263,12 +280,16 @@ impl Vm {
     /// This VM's one `T`, which lives as long as it does: where other crates keep their state.
     #[inline]
     pub fn extension<T: Trace + Default + 'static>(&self) -> Gc<Managed<T>> {
-        let known = self.extensions.borrow().get(&TypeId::of::<T>()).and_then(|cell| cell.downcast());
-        known.unwrap_or_else(|| {
+        self.existing_extension().unwrap_or_else(|| {
             let cell = self.manage(T::default());
             self.extensions.borrow_mut().insert(TypeId::of::<T>(), cell.erase());
             cell
         })
+    }
+
+    #[inline]
+    pub(crate) fn existing_extension<T: Trace + 'static>(&self) -> Option<Gc<Managed<T>>> {
+        self.extensions.borrow().get(&TypeId::of::<T>()).and_then(|cell| cell.downcast())
     }
 }
 
@@ -285,6 +306,7 @@ impl Trace for Vm {
     fn trace(&self, tracer: &mut Tracer) {
         (self.realm.get(), self.main_realm, self.orphan_roots, self.empty_string).trace(tracer);
         (self.exception.get(), self.second_result.get(), self.async_context.get()).trace(tracer);
+        (self.job_promise.get(), self.last_throw.get().map(|(code, ..)| code)).trace(tracer);
         self.names.trace(tracer);
         self.symbols.trace(tracer);
         self.unit_strings.iter().for_each(|string| string.get().trace(tracer));

@@ -208,13 +208,12 @@ impl Space {
             _ => (cell_size, 1),
         };
         info.allocated_to.set(0);
-        if poison {
-            for offset in (0..block_count * BLOCK_SIZE / cell_size).map(|index| index * cell_size) {
-                if block.next_marked(offset) != Some(offset) {
-                    // SAFETY: the cell is dead.
-                    unsafe { ((block.start() + offset) as *mut u8).write_bytes(POISON, cell_size) };
-                }
-            }
+        let (mut offset, size) = (0, block_count * BLOCK_SIZE);
+        while poison && offset < size {
+            let end = block.next_marked(offset).unwrap_or(size);
+            // SAFETY: the cells before the next marked one are dead.
+            unsafe { ((block.start() + offset) as *mut u8).write_bytes(POISON, end - offset) };
+            offset = end + cell_size;
         }
         let live = block.marked_count() * cell_size;
         if live == 0 {

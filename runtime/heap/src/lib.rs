@@ -24,4 +24,5 @@ pub use cell::{Age, CellId, CellType, Gc, Header, KIND_LEAF, KIND_MANAGED, Manag
 pub use collect::{Collection, Model};
 pub use field::{Field, GcRefCell, Reference};
 pub use region::{AREA_CACHES, AREA_CELLS, AREA_LINKS, AREA_REGISTERS, Region, trim_allocator};
+pub use stack::on_new_stack;
 pub use trace::{Trace, Tracer, Weak};

@@ -24,43 +24,70 @@ pub const AREA_CELLS: Range<usize> = 512 * MB - SMALL_PAGES..REGION_SIZE;
 /// The cells before the first huge page, so that small programs touch only what they use.
 pub(crate) const SMALL_PAGES: usize = 640 << 10;
 
-pub struct Region(NonNull<u8>);
+/// Writable addresses whose pages are not set aside before they are touched.
+pub(crate) struct Mapping {
+    start: NonNull<u8>,
+    size: usize,
+}
+
+impl Mapping {
+    pub fn reserve(size: usize) -> io::Result<Self> {
+        let flags = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS | libc::MAP_NORESERVE;
+        let protection = libc::PROT_READ | libc::PROT_WRITE;
+        // SAFETY: a new anonymous mapping aliases nothing.
+        let mapped = unsafe { libc::mmap(std::ptr::null_mut(), size, protection, flags, -1, 0) };
+        let start = NonNull::new(mapped.cast()).filter(|_| mapped != libc::MAP_FAILED);
+        Ok(Self { start: start.ok_or_else(io::Error::last_os_error)?, size })
+    }
+
+    pub fn addresses(&self) -> Range<usize> {
+        self.start.addr().get()..self.start.addr().get() + self.size
+    }
+
+    /// Makes any access to these offsets fault.
+    pub fn forbid(&self, offsets: Range<usize>) -> io::Result<()> {
+        assert!(offsets.start <= offsets.end && offsets.end <= self.size);
+        // SAFETY: the pages are this mapping's own.
+        match unsafe {
+            libc::mprotect(self.start.add(offsets.start).as_ptr().cast(), offsets.len(), libc::PROT_NONE)
+        } {
+            0 => Ok(()),
+            _ => Err(io::Error::last_os_error()),
+        }
+    }
+
+    /// Keeps the first `size` bytes, which must be whole pages, and gives the rest.
+    fn split_off(&mut self, size: usize) -> Self {
+        assert!(size <= self.size);
+        // SAFETY: the offset is within the mapping.
+        Self { start: unsafe { self.start.add(size) }, size: std::mem::replace(&mut self.size, size) - size }
+    }
+}
+
+impl Drop for Mapping {
+    fn drop(&mut self) {
+        if self.size > 0 {
+            // SAFETY: the mapping is ours, and its owner has dropped whatever lived in it.
+            unsafe { libc::munmap(self.start.as_ptr().cast(), self.size) };
+        }
+    }
+}
+
+pub struct Region(Mapping);
 
 impl Region {
     pub fn reserve() -> io::Result<Self> {
-        let flags = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS | libc::MAP_NORESERVE;
-        // SAFETY: a new anonymous mapping aliases nothing, and only parts of it are unmapped or protected.
-        unsafe {
-            let protection = libc::PROT_READ | libc::PROT_WRITE;
-            let mapped = libc::mmap(std::ptr::null_mut(), 2 * REGION_SIZE, protection, flags, -1, 0);
-            if mapped == libc::MAP_FAILED {
-                return Err(io::Error::last_os_error());
-            }
-            let slack = mapped.addr().next_multiple_of(REGION_SIZE) - mapped.addr();
-            let base = mapped.byte_add(slack);
-            if slack > 0 {
-                libc::munmap(mapped, slack);
-            }
-            libc::munmap(base.byte_add(REGION_SIZE), REGION_SIZE - slack);
-            let region = Self(NonNull::new_unchecked(base.cast()));
-            // It fails at the limit on mappings, and an overflow of the stack would then run into the mark bits.
-            if libc::mprotect(base.byte_add(AREA_GUARD.start), AREA_GUARD.len(), libc::PROT_NONE) != 0 {
-                return Err(io::Error::last_os_error());
-            }
-            Ok(region)
-        }
+        let mut slack = Mapping::reserve(2 * REGION_SIZE)?;
+        let start = slack.addresses().start;
+        let mut aligned = slack.split_off(start.next_multiple_of(REGION_SIZE) - start);
+        drop(aligned.split_off(REGION_SIZE));
+        aligned.forbid(AREA_GUARD)?;
+        Ok(Self(aligned))
     }
 
     /// Where the owner must place the VM, whose first field is its [`Heap`](crate::Heap).
     pub fn base(&self) -> NonNull<u8> {
-        self.0
-    }
-}
-
-impl Drop for Region {
-    fn drop(&mut self) {
-        // SAFETY: the mapping is ours, and its owner has dropped the VM that lived in it.
-        unsafe { libc::munmap(self.0.as_ptr().cast(), REGION_SIZE) };
+        self.0.start
     }
 }
 

@@ -1,23 +1,36 @@
 //! The native stack that scripts run on, whose bounds the collector and the overflow check both need.
 
+use std::ops::Range;
+
 use corosensei::stack::{Stack, StackPointer};
 
-use crate::region::{AREA_GUARD, AREA_STACK};
+use crate::region::{AREA_GUARD, AREA_STACK, Mapping};
 use crate::{Heap, Tracer};
 
 const WIPED: usize = 8 << 10;
 
-struct RegionStack(usize);
+/// The addresses of a stack, with those of the guard at its start.
+struct GuardedStack(Range<usize>);
 
-// SAFETY: the area is aligned, writable, used for nothing else and has a guard below it.
-unsafe impl Stack for RegionStack {
+// SAFETY: both places that make one give an area that is aligned, guarded, writable and used for nothing else.
+unsafe impl Stack for GuardedStack {
     fn base(&self) -> StackPointer {
-        StackPointer::new(self.0 + AREA_STACK.end).expect("a region is not at address zero")
+        StackPointer::new(self.0.end).expect("a mapping is not at address zero")
     }
 
     fn limit(&self) -> StackPointer {
-        StackPointer::new(self.0 + AREA_GUARD.start).expect("a region is not at address zero")
+        StackPointer::new(self.0.start).expect("a mapping is not at address zero")
     }
+}
+
+/// Runs `body` on a new stack of `size` bytes, which may be far more than the machine has: only the pages that it
+/// touches are paid for. The collector does not scan it.
+pub fn on_new_stack<R>(size: usize, body: impl FnOnce() -> R) -> std::io::Result<R> {
+    let guard = AREA_GUARD.len();
+    let mapping = Mapping::reserve(size.next_multiple_of(guard) + guard)?;
+    let addresses = mapping.addresses();
+    mapping.forbid(0..guard)?;
+    Ok(corosensei::on_stack(GuardedStack(addresses), body))
 }
 
 impl Heap {
@@ -35,7 +48,7 @@ impl Heap {
             return body();
         }
         let _leave = Leave(self);
-        corosensei::on_stack(RegionStack(self.base()), body)
+        corosensei::on_stack(GuardedStack(self.base() + AREA_GUARD.start..self.stack().end), body)
     }
 
     /// Wipes what finished calls have left just below the current frame. Later frames would otherwise
@@ -54,7 +67,7 @@ impl Heap {
     }
 
     /// The addresses of the stack, which grows downwards.
-    pub fn stack(&self) -> std::ops::Range<usize> {
+    pub fn stack(&self) -> Range<usize> {
         self.base() + AREA_STACK.start..self.base() + AREA_STACK.end
     }
 

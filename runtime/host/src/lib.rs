@@ -15,7 +15,7 @@ mod test262;
 pub mod tls;
 
 pub use arguments::Arguments;
-pub use console::{CONSOLE, CONSOLE_BINDING, Level, Sink, install_console, print_line};
+pub use console::{CONSOLE, CONSOLE_BINDING, Level, Sink, install_console, print_line, wants_colors};
 pub use globals::{install_gc, install_microtasks};
 pub use inspect::inspect;
 pub use roots::Root;

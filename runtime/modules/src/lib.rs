@@ -29,8 +29,8 @@ pub use graph::{is_namespace, namespace_keys};
 pub use load::{configure, define_host_module, register};
 pub use program::{Entry, Program, evaluate_script};
 pub use resolve::{
-    Artifacts, Content, FileAccess, ImportMap, MAX_SOURCE_BYTES, ResolveOptions, SOURCE_EXTENSIONS,
-    is_source, read_text,
+    ARTIFACT_EXTENSION, Artifacts, Content, FileAccess, ImportMap, MAX_SOURCE_BYTES, ResolveOptions,
+    SOURCE_EXTENSIONS, decode_text, is_artifact, is_source, read_limited, read_text,
 };
 pub use snapshot::{Captured, Mounted, Snapshot, capture};
 pub use source_object::ABSTRACT_MODULE_SOURCE;

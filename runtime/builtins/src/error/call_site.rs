@@ -16,7 +16,10 @@ pub struct Described<'a>(pub &'a CallSite);
 
 impl fmt::Display for Described<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let CallSite { function, file, line, column } = self.0;
+        let CallSite { function, file, line, column, is_async } = self.0;
+        if *is_async {
+            f.write_str("async ")?;
+        }
         if function.is_empty() {
             write!(f, "{file}:{line}:{column}")
         } else {
@@ -56,7 +59,7 @@ static CALL_SITE_PROTOTYPE: Blueprint = Blueprint::object(&[queries! {
     "isEval" => |_, _| false,
     "isNative" => |_, _| false,
     "isConstructor" => |_, _| false,
-    "isAsync" => |_, _| false,
+    "isAsync" => |_, site| site.is_async,
     "isPromiseAll" => |_, _| false,
 }]);
 

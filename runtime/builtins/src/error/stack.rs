@@ -71,6 +71,8 @@ fn get_stack(vm: &Vm, this: Value, _: Args) -> Completion {
     let Some(trace) = StackTrace::from_value(stored) else { return Ok(stored) };
     let stack = format(vm, holder, trace)?;
     holder.put_private(vm, vm.symbols.stack_trace, stack);
+    // If nothing catches the error, its report shows where it was made.
+    holder.put_private(vm, vm.symbols.read_trace, stored);
     Ok(stack)
 }
 
@@ -102,14 +104,14 @@ fn format(vm: &Vm, error: Object, trace: StackTrace) -> Completion {
         (vm.built_in(&ERROR).get(vm, vm.key("prepareStackTrace"))?, vm.extension::<Formatter>());
     if prepare.is_callable() && !formatter.is_preparing.replace(true) {
         let sites = vm.new_array(&[]);
-        trace.frames(vm).into_iter().for_each(|site| sites.push(new_call_site(vm, site).into()));
+        trace.frames().into_iter().for_each(|site| sites.push(new_call_site(vm, site).into()));
         let stack = vm.call(prepare, vm.built_in(&ERROR), &[error.into(), sites.into()]);
         formatter.is_preparing.set(false);
         return stack;
     }
     let mut text = StringBuilder::new();
     text.push(summary(vm, error)?);
-    for site in trace.frames(vm) {
+    for site in trace.frames() {
         write!(text, "\n    at {}", Described(&site)).expect("a string builder takes any text");
     }
     text.finish(vm).map(Value::from)

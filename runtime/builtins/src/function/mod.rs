@@ -69,10 +69,8 @@ fn apply(vm: &Vm, this: Value, args: Args) -> Completion {
 fn bind(vm: &Vm, this: Value, args: Args) -> Completion {
     let (target, leading) = (this.to_callable(vm)?, args.rest(1));
     let (length, name) = length_and_name(vm, target)?;
-    let bound_args = (!leading.is_empty()).then(|| List::collect(vm, leading.iter().copied()));
     let length = (length - leading.len() as f64).max(0.0);
-    vm.bind(BoundFunction { target, this: args.get(0), args: bound_args }, name, length.into())
-        .map(Value::from)
+    vm.bind(BoundFunction::new(vm, target, args.get(0), leading), name, length.into()).map(Value::from)
 }
 
 /// What a bound function takes from its target.

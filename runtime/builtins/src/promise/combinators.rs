@@ -54,6 +54,10 @@ traced! {
     }
 }
 
+pub fn combined_promise(state: Value) -> Option<Object> {
+    Some(state.as_cell()?.downcast::<Element>()?.combination.result.promise)
+}
+
 fn combine(vm: &Vm, constructor: Value, iterable: Value, rule: Rule) -> Completion {
     let result = Resolvers::new(vm, constructor)?;
     let combination = vm.manage(Combination { rule, result, collected: List::new(vm), remaining: 1.into() });

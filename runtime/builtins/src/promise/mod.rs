@@ -5,6 +5,7 @@ mod combinators;
 use gbc_core::members::*;
 use gbc_core::*;
 
+pub use self::combinators::combined_promise;
 use crate::support::{add_field, prototype_for_new, receiver, require_object};
 
 pub static PROMISE: Blueprint = Blueprint::constructor(

@@ -180,6 +180,8 @@ macro_rules! define_layouts {
             GetLocalScoped(GetScoped) = Quick::GetLocalScoped as u8,
             /// `SetScoped` of a variable that is known to be reassigned.
             Reassign(SetScoped) = Quick::Reassign as u8,
+            /// `Return` in a VM that is profiled.
+            SampledReturn(Return) = Quick::SampledReturn as u8,
         }
 
         #[inline(always)]
@@ -202,12 +204,13 @@ pub(super) enum Quick {
     JumpLess,
     GetLocalScoped,
     Reassign,
+    SampledReturn,
 }
 
 impl Quick {
     /// The specialised form that an instruction starts with. `words` are those after its head.
     #[inline(always)]
-    pub(super) fn of(opcode: wire::Opcode, words: &[u32]) -> Option<Self> {
+    pub(super) fn of(opcode: wire::Opcode, words: &[u32], is_profiled: bool) -> Option<Self> {
         let word = |offset: usize| words[offset / 4];
         let compares = |how| word(offset_of!(JumpCompare, comparison)).to_ne_bytes()[0] == how as u8;
         match opcode {
@@ -218,6 +221,7 @@ impl Quick {
             wire::Opcode::GetScoped if word(offset_of!(GetScoped, variable.depth)) == 0 => {
                 Some(Self::GetLocalScoped)
             }
+            wire::Opcode::Return if is_profiled => Some(Self::SampledReturn),
             _ => None,
         }
     }

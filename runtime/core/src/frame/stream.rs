@@ -124,7 +124,9 @@ impl Stream {
         while let Some(opcode) = reader.opcode() {
             packer.out.positions.push(packer.out.words.len() as Position);
             operands::pack(opcode, &mut reader, &mut packer);
-            if let Some(quick) = Quick::of(opcode, &packer.out.words[packer.head + 1..]) {
+            if let Some(quick) =
+                Quick::of(opcode, &packer.out.words[packer.head + 1..], vm.options.is_profiled)
+            {
                 packer.out.words[packer.head] = u32::from_ne_bytes([quick as u8, 0, 0, 0]);
             }
         }

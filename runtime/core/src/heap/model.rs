@@ -19,7 +19,9 @@ impl Vm {
 
 pub(crate) fn collect(heap: &Heap, collection: Collection) {
     let vm = Vm::being_collected(heap);
+    let start = vm.options.is_profiled.then(std::time::Instant::now);
     heap.collect(vm, collection);
+    start.into_iter().for_each(|start| vm.note_collection(start.elapsed()));
     vm.after_collection(collection);
 }
 

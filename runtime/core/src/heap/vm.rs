@@ -66,6 +66,7 @@ impl InterruptHandle {
         // SAFETY: the VM clears the address under this lock before it goes, and the signals are atomic.
         if let Some(signals) = unsafe { (*address as *const Signals).as_ref() } {
             signals.requested.fetch_or(interrupt.bits(), Ordering::SeqCst);
+            signals.call_limit.store(0, Ordering::SeqCst);
             signals.stack_limit.store(usize::MAX, Ordering::SeqCst);
         }
     }

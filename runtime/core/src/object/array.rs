@@ -19,6 +19,8 @@ impl Vm {
     pub fn new_array_inheriting(&self, prototype: Option<Object>, capacity: u32) -> Elements {
         let shape = self.root_shape(prototype, Kind::Array, 0);
         let array = Elements::allocate(self, shape.id(), Kind::Array, &[], capacity);
+        // The header holds only its id, which the scan of the stack does not recognise.
+        shape.keep_alive();
         array.add_flags(ElementsFlags::UNUSUAL_PROTOTYPE);
         array
     }

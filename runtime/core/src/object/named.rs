@@ -266,7 +266,7 @@ impl Object {
     }
 
     /// Changes the prototype, with no checks.
-    pub(super) fn replace_prototype(self, vm: &Vm, prototype: Option<Object>) {
+    pub(crate) fn replace_prototype(self, vm: &Vm, prototype: Option<Object>) {
         self.materialize_function(vm);
         let root = vm.root_shape(prototype, self.kind(), self.shape().inline_capacity());
         let old = self.shape();

@@ -100,7 +100,7 @@ impl Vm {
                 )));
             }
             inherited = prototype.as_object();
-            constructor.ordinary_set_prototype(self, Some(base));
+            constructor.replace_prototype(self, Some(base));
         }
         let prototype = self.new_object_with(inherited);
         prototype.family(self);

@@ -28,11 +28,14 @@ fn has_only_named_keys(object: Object) -> bool {
 fn all_keys(vm: &Vm, object: Object) -> Completion<List<Key>> {
     // The list keeps the keys of the set alive.
     let (keys, visited, mut seen) = (List::new(vm), List::new(vm), FxHashSet::default());
-    let mut next = Some(object);
+    // The nearest object that may add a key is looked for only once it has been passed, so a long chain is linear.
+    let (mut next, mut nearest) = (Some(object), Some(object));
     while let Some(holder) = next {
-        if holder != object && holder.chain().all(adds_nothing) {
+        nearest = nearest.or_else(|| holder.chain().find(|&it| !adds_nothing(it)));
+        if nearest.is_none() {
             break;
         }
+        nearest.take_if(|it| *it == holder);
         for key in holder.own_keys(vm)?.iter().filter(|key| !key.is_symbol()) {
             if let Some(property) = holder.get_own_property(vm, key)?.filter(|_| seen.insert(key)) {
                 if property.is_enumerable() { keys } else { visited }.push(key);

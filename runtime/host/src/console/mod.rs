@@ -9,7 +9,7 @@ use gbc_core::members::*;
 use gbc_core::*;
 
 use self::output::Console;
-pub use self::output::{Level, Sink, print_line};
+pub use self::output::{Level, Sink, print_line, wants_colors};
 use crate::format::format;
 use crate::globals::define_global;
 use crate::inspect::inspect_with;

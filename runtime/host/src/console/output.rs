@@ -85,7 +85,7 @@ fn write_all(stream: impl AsFd, mut bytes: &[u8]) {
 }
 
 /// <https://no-color.org/>, <https://force-color.org/>
-fn wants_colors(is_terminal: bool) -> bool {
+pub fn wants_colors(is_terminal: bool) -> bool {
     let variable = |name| std::env::var(name).ok();
     match variable("FORCE_COLOR") {
         Some(level) => matches!(&*level, "" | "1" | "2" | "3" | "true"),

@@ -43,6 +43,15 @@ pub fn report(vm: &Vm, thrown: Thrown) -> Completion<()> {
 /// Runs ticks and microtasks until there are none. It stops at a rejection that nothing handles, and gives
 /// the reason.
 pub fn checkpoint(vm: &Vm) -> Completion<Option<Value>> {
+    drain(vm, Vm::take_unhandled_rejection)
+}
+
+/// [`checkpoint`] for a caller that may yet handle the rejections.
+pub fn run_ticks_and_jobs(vm: &Vm) -> Completion<()> {
+    drain(vm, |_| None).map(drop)
+}
+
+fn drain(vm: &Vm, next_rejection: fn(&Vm) -> Option<Data<Promise>>) -> Completion<Option<Value>> {
     let state = vm.extension::<State>();
     loop {
         let tick = state.ticks.borrow_mut_removing().pop_front();
@@ -54,7 +63,7 @@ pub fn checkpoint(vm: &Vm) -> Completion<Option<Value>> {
             }
             None => match vm.run_jobs() {
                 Ok(()) if state.ticks.borrow().is_empty() => {
-                    let Some(promise) = vm.take_unhandled_rejection() else { return Ok(None) };
+                    let Some(promise) = next_rejection(vm) else { return Ok(None) };
                     match notify(vm, "rejected", &[promise.result(), promise.into()]) {
                         Ok(is_handled) if !is_handled.to_boolean() => return Ok(Some(promise.result())),
                         result => result.map(drop),

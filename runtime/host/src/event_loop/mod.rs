@@ -19,7 +19,7 @@ use tokio::task::{AbortHandle, LocalSet};
 use tokio::time::Sleep;
 
 pub use self::binding::BINDING;
-pub use self::checkpoint::{checkpoint, notify, report};
+pub use self::checkpoint::{checkpoint, notify, report, run_ticks_and_jobs};
 use self::schedule::Schedule;
 use crate::errors::SystemError;
 

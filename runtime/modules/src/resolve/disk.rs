@@ -13,7 +13,7 @@ use super::links;
 use super::text::{self, MAX_SOURCE_BYTES, is_source};
 use crate::ModuleError;
 
-const ARTIFACT_EXTENSION: &str = "gbc";
+pub const ARTIFACT_EXTENSION: &str = "gbc";
 
 pub fn is_artifact(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension == ARTIFACT_EXTENSION)

@@ -16,9 +16,12 @@ use oxc_resolver::{ResolveError, ResolverGeneric};
 use rustc_hash::FxHashMap;
 
 pub use self::disk::Artifacts;
+pub use self::disk::{ARTIFACT_EXTENSION, is_artifact};
 use self::disk::{Artifact, Disk, WithCompanions};
 pub use self::import_map::ImportMap;
-pub use self::text::{MAX_SOURCE_BYTES, SOURCE_EXTENSIONS, is_source, read_text};
+pub use self::text::{
+    MAX_SOURCE_BYTES, SOURCE_EXTENSIONS, decode as decode_text, is_source, read_limited, read_text,
+};
 use crate::snapshot::Stored;
 use crate::{BuiltIns, ModuleError, Mounted};
 

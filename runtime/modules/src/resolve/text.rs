@@ -18,20 +18,25 @@ pub fn read_text(path: &Path, limit: u64) -> io::Result<String> {
 }
 
 pub(super) fn read_bytes(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
-    let too_large = || io::Error::other(format!("it is larger than the limit of {} MiB", limit >> 20));
     let file = File::open(path)?;
-    let size = file.metadata()?.len();
-    if size > limit {
+    read_limited(&file, file.metadata()?.len(), limit)
+}
+
+/// `expected` is the size, as far as that is known beforehand.
+pub fn read_limited(source: impl Read, expected: u64, limit: u64) -> io::Result<Vec<u8>> {
+    let too_large = || io::Error::other(format!("it is larger than the limit of {} MiB", limit >> 20));
+    if expected > limit {
         return Err(too_large());
     }
-    let mut bytes = Vec::with_capacity(size as usize);
-    if file.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit {
+    let mut bytes = Vec::with_capacity(expected as usize);
+    if source.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit {
         return Err(too_large());
     }
     Ok(bytes)
 }
 
-pub(super) fn decode(bytes: Vec<u8>) -> io::Result<String> {
+/// UTF-8 text, without its byte order mark.
+pub fn decode(bytes: Vec<u8>) -> io::Result<String> {
     let mut text = String::from_utf8(bytes).map_err(|error| {
         io::Error::other(format!("it is not UTF-8 text (at byte {})", error.utf8_error().valid_up_to()))
     })?;
