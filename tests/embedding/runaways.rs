@@ -67,6 +67,20 @@ fn the_compiler_gives_up_on_huge_graphs() {
     assert_eq!(eval::<u32>(&engine, &format!("{wide} for (let n = 0; n < 4; n++) f({{ x: 2 }})")), 2000);
 }
 
+/// Starts each source with an interrupt pending.
+fn assert_none_finishes(engine: &Engine, sources: &[&str]) {
+    let handle = engine.interrupt_handle();
+    let stop = engine.function("stop", move |(): ()| {
+        handle.interrupt();
+        Ok(())
+    });
+    engine.global().unwrap().set("stop", stop.unwrap()).unwrap();
+    for source in sources {
+        let source = format!("stop(); {source}; noticed = true");
+        assert_stopped(engine, &[&source], |error| matches!(error, Error::Interrupted));
+    }
+}
+
 #[test]
 fn work_that_cannot_poll_does_not_outlast_an_interrupt() {
     let long = [
@@ -78,22 +92,96 @@ fn work_that_cannot_poll_does_not_outlast_an_interrupt() {
         "BigInt(digits)",
     ];
     for engine in engines(|builder| builder) {
-        let handle = engine.interrupt_handle();
-        let stop = engine.function("stop", move |(): ()| {
-            handle.interrupt();
-            Ok(())
-        });
-        engine.global().unwrap().set("stop", stop.unwrap()).unwrap();
         engine
             .eval("var half = 7n ** 100000n, large = half * half + 5n, digits = '1' + '0'.repeat(70000)")
             .unwrap();
-        for source in long {
-            let source = format!("stop(); {source}; noticed = true");
-            assert_stopped(&engine, &[&source], |error| matches!(error, Error::Interrupted));
-        }
+        assert_none_finishes(&engine, &long);
         let results = "large / half === half && large % half === 5n && BigInt(digits) === 10n ** 70000n";
         assert!(eval::<bool>(&engine, &format!("{results} && BigInt('0x' + large.toString(16)) === large")));
         assert_eq!(eval::<u8>(&engine, "eval(' '.repeat(200000) + '7')"), 7);
+    }
+}
+
+/// Each is a little longer than what is done in one piece.
+const HUGE_VALUES: &str =
+    "var n = 200001, plain = 'a'.repeat(n), spaces = ' '.repeat(n), accents = 'e\\u0301'.repeat(n),
+        sharp = 'ß'.repeat(n), digits = 'a'.repeat(2 ** 23 + 4), zeros = Array(n).fill(0),
+        bytes = new Uint8Array(n), floats = new Float64Array(2 * n);";
+
+#[test]
+fn one_pass_over_a_huge_value_does_not_outlast_an_interrupt() {
+    let passes = [
+        r#"JSON.parse('"\\n"')"#,
+        r"JSON.stringify('\n')",
+        "encodeURI(plain)",
+        "encodeURI(' ')",
+        "decodeURI('%20')",
+        "escape(plain)",
+        "unescape('%20')",
+        "RegExp.escape(plain)",
+        "plain.split('')",
+        "plain.replaceAll('a', 'b')",
+        "plain.toUpperCase()",
+        "sharp.toUpperCase()",
+        "accents.normalize()",
+        "plain.localeCompare(plain)",
+        "spaces.trim()",
+        "spaces.trimEnd()",
+        "'a'.repeat(n)",
+        "''.padEnd(n)",
+        "[...plain]",
+        "Object.keys(zeros)",
+        "Object.entries(zeros)",
+        "Reflect.ownKeys(zeros)",
+        "zeros.sort()",
+        "new Set(zeros)",
+        "floats.fill(0)",
+        "floats.fill(1)",
+        "floats.set(bytes)",
+        "floats.set(zeros)",
+        "floats.copyWithin(1, 0)",
+        "floats.slice()",
+        "floats.buffer.slice()",
+        "floats.reverse()",
+        "floats.sort()",
+        "floats.join()",
+        "floats.indexOf(7)",
+        "floats.lastIndexOf(7)",
+        "floats.includes(NaN)",
+        "bytes.toHex()",
+        "bytes.toBase64()",
+        "Uint8Array.fromHex(digits)",
+        "Uint8Array.fromBase64(digits)",
+    ];
+    for engine in engines(|builder| builder) {
+        engine.eval(HUGE_VALUES).unwrap();
+        assert_none_finishes(&engine, &passes);
+    }
+}
+
+#[test]
+fn pieces_add_up_to_the_whole() {
+    let engine = Engine::new().unwrap();
+    engine.eval(HUGE_VALUES).unwrap();
+    engine
+        .eval("var counted = Int32Array.from(Array(2 * n + 1).keys()); bytes.set(counted.subarray(0, n))")
+        .unwrap();
+    let truths = [
+        "counted.toReversed().every((value, index) => value === 2 * n - index)",
+        "counted.toReversed().sort().every((value, index) => value === index)",
+        "counted.slice().copyWithin(1, 0).every((value, index) => value === Math.max(index - 1, 0))",
+        "counted.slice().copyWithin(0, 1).every((value, index) => value === Math.min(index + 1, 2 * n))",
+        "counted.indexOf(n) === n && counted.lastIndexOf(1) === 1",
+        "floats.fill(1.5, 1, -1).indexOf(0, 1) === 2 * n - 1",
+        "Uint8Array.fromBase64(bytes.toBase64()).toHex() === bytes.toHex()",
+        "Uint8Array.fromHex(bytes.toHex()).every((value, index) => value === index % 256)",
+        "'abc'.repeat(3 * n).replaceAll('abc', '') === ''",
+        "(spaces + 'a b' + spaces).trim() === 'a b' && spaces.trim() === ''",
+        "sharp.toUpperCase() === 'SS'.repeat(n) && accents.normalize() === 'é'.repeat(n)",
+        "(plain + 'a').localeCompare(plain + 'B') < 0",
+    ];
+    for truth in truths {
+        assert!(eval::<bool>(&engine, truth), "{truth}");
     }
 }
 

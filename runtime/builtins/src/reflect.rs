@@ -83,7 +83,7 @@ fn is_extensible(vm: &Vm, _: Value, args: Args) -> Completion {
 
 /// <https://tc39.es/ecma262/#sec-reflect.ownkeys>
 fn own_keys(vm: &Vm, _: Value, args: Args) -> Completion {
-    Ok(key_array(vm, target(vm, args)?.own_keys(vm)?, |_| true))
+    key_array(vm, target(vm, args)?.own_keys(vm)?, |_| true)
 }
 
 /// <https://tc39.es/ecma262/#sec-reflect.preventextensions>

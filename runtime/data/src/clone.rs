@@ -35,13 +35,13 @@ struct Cloner<'a> {
 impl Cloner<'_> {
     fn value(&self, value: Value) -> Completion {
         let vm = self.vm;
+        vm.poll()?;
         let Some(object) = value.as_object() else {
             return if value.as_symbol().is_some() { self.other(value) } else { Ok(value) };
         };
         if let Some(copy) = self.copies.table.get(vm, value) {
             return Ok(copy);
         }
-        vm.poll()?;
         let is_plain = object.kind() == Kind::Ordinary
             && object.prototype().is_none_or(|parent| parent == vm.intrinsic(Intrinsic::ObjectPrototype));
         if is_plain {
@@ -105,7 +105,7 @@ impl Cloner<'_> {
             }
             let copy = ArrayBuffer::new(vm, buffer.byte_length(), buffer.max_length, false)?;
             let copy = Value::from(vm.new_data(vm.built_in(&ARRAY_BUFFER_PROTOTYPE), copy));
-            ByteView::of(vm, object.into())?.copy_to(ByteView::of(vm, copy)?);
+            ByteView::of(vm, object.into())?.copy_to(vm, ByteView::of(vm, copy)?)?;
             Ok(copy)
         } else if let Some(array) = object.as_typed_array().filter(|array| array.length().is_some()) {
             let buffer = self.value(array.buffer.into())?;

@@ -4,9 +4,10 @@
 use std::cell::RefCell;
 
 use flate2::{Compress, Compression, Decompress, FlushCompress, FlushDecompress, Status};
+use gbc_builtins::support::pace::{in_pieces, to_utf8};
 use gbc_core::members::*;
 use gbc_core::*;
-use gbc_host::bytes::{ByteView, bytes_or_utf8};
+use gbc_host::bytes::ByteView;
 
 use crate::buffer::{new_buffer, size, with_bytes};
 
@@ -131,6 +132,11 @@ fn set_level(vm: &Vm, _: Value, args: Args) -> Completion {
 /// `crc32(data, initial)`
 fn crc32(vm: &Vm, _: Value, args: Args) -> Completion {
     let mut hasher = crc32fast::Hasher::new_with_initial(args.get(1).to_uint32(vm)?);
-    hasher.update(&bytes_or_utf8(vm, args.get(0))?);
+    if let Some(text) = args.get(0).as_string() {
+        let bytes = to_utf8(vm, text.chars())?;
+        in_pieces(vm, 0..bytes.len(), |piece| hasher.update(&bytes[piece]))?;
+    } else {
+        ByteView::of(vm, args.get(0))?.lend_in_pieces(vm, |bytes| hasher.update(bytes))?;
+    }
     Ok(Value::number(hasher.finalize().into()))
 }

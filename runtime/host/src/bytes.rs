@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::ops::Range;
 
+use gbc_builtins::support::pace::{BULK, copy_bytes, in_pieces, narrow_text, to_utf8};
 use gbc_core::*;
 
 use crate::errors::coded;
@@ -78,14 +79,20 @@ impl ByteView {
         }
     }
 
+    /// Lends them a piece at a time, so that an interrupt need not wait.
+    #[inline]
+    pub fn lend_in_pieces(self, vm: &Vm, mut body: impl FnMut(&mut [u8]) + Send) -> Completion<()> {
+        in_pieces(vm, 0..self.length, |piece| self.slice(piece).lend(&mut body))
+    }
+
     /// Copies as much as fits to `target`, which may overlap, and says how much that was.
     #[inline]
-    pub fn copy_to(self, target: Self) -> usize {
+    pub fn copy_to(self, vm: &Vm, target: Self) -> Completion<usize> {
         let count = self.length.min(target.length);
         if let Some((from, to)) = self.bytes.zip(target.bytes) {
-            to.copy_from(target.start, from, self.start..self.start + count);
+            copy_bytes(vm, to, target.start, from, self.start..self.start + count)?;
         }
-        count
+        Ok(count)
     }
 
     #[inline]
@@ -100,23 +107,43 @@ impl ByteView {
         }
     }
 
-    /// A string of `length` Latin-1 characters, which `write` makes from the bytes.
+    /// Latin-1 text, which `write` makes from the bytes. `length_of` says how long that is for so many of them.
     #[inline]
     pub fn to_narrow_text(
         self,
         vm: &Vm,
-        length: usize,
-        write: impl FnOnce(&[u8], &mut [u8]) + Send,
+        length_of: impl Fn(usize) -> usize,
+        write: impl Fn(&[u8], &mut [u8]) + Sync,
     ) -> Completion<JsString> {
-        vm.check_string_length(length)?;
-        Ok(JsString::build(vm, length, |out| self.lend(|bytes| write(bytes, out))))
+        narrow_text(vm, self.length, length_of, |piece, out| {
+            self.slice(piece).lend(|bytes| write(bytes, out))
+        })
+    }
+
+    /// Reads them as Latin-1.
+    #[inline]
+    pub fn to_latin1(self, vm: &Vm) -> Completion<JsString> {
+        self.to_narrow_text(vm, |count| count, slices::copy)
+    }
+
+    /// The text whose units `decode` makes from the bytes.
+    pub fn to_wide_text(self, vm: &Vm, decode: fn(&[u8]) -> Vec<u16>) -> Completion<JsString> {
+        let units = if self.length <= BULK {
+            self.lend(|bytes| decode(bytes))
+        } else {
+            let mut copy = Vec::with_capacity(self.length);
+            self.lend_in_pieces(vm, |bytes| copy.extend_from_slice(bytes))?;
+            vm.interruptibly(move || decode(&copy))?
+        };
+        vm.check_string_length(units.len()).map(|()| vm.string_from(Chars::Utf16(&units)))
     }
 
     /// Reads them as UTF-8.
     pub fn to_text(self, vm: &Vm) -> Completion<JsString> {
-        match self.lend(|bytes| (!bytes.is_ascii()).then(|| utf8_to_utf16(bytes))) {
-            Some(units) => vm.check_string_length(units.len()).map(|()| vm.string_from(Chars::Utf16(&units))),
-            None => self.to_narrow_text(vm, self.length, slices::copy),
+        if self.lend(|bytes| bytes.is_ascii()) {
+            self.to_latin1(vm)
+        } else {
+            self.to_wide_text(vm, utf8_to_utf16)
         }
     }
 
@@ -131,7 +158,7 @@ impl ByteView {
 /// A copy of the bytes of a buffer or a view, or a string in UTF-8.
 pub fn bytes_or_utf8(vm: &Vm, value: Value) -> Completion<Vec<u8>> {
     match value.as_string() {
-        Some(text) => Ok(text.chars().to_utf8().into_owned()),
+        Some(text) => Ok(to_utf8(vm, text.chars())?.into_owned()),
         None => Ok(ByteView::of(vm, value)?.to_vec()),
     }
 }

@@ -3,6 +3,7 @@
 mod arguments;
 pub mod bytes;
 mod console;
+pub mod descriptor;
 pub mod errors;
 pub mod event_loop;
 pub mod format;

@@ -1,5 +1,9 @@
 //! `Intl.Collator`.
 
+use std::sync::Arc;
+
+use gbc_builtins::string::collation::{compare_long, compare_units};
+use gbc_builtins::support::pace::PIECE;
 use gbc_core::members::*;
 use gbc_core::*;
 use icu_collator::CollatorBorrowed;
@@ -28,7 +32,7 @@ blueprints!(
 /// <https://tc39.es/ecma402/#sec-collator-compare-functions>
 static COMPARE: Native = Native::new("", 2, |vm, _, args| {
     let (left, right) = (args.get(0).to_string(vm)?, args.get(1).to_string(vm)?);
-    with(vm, bound_receiver(args), |collator: &Collator| Ok(collator.compare(left, right)))
+    with(vm, bound_receiver(args), |collator: &Collator| collator.compare(vm, left, right))
 });
 
 pub struct Collator {
@@ -36,19 +40,22 @@ pub struct Collator {
     usage: &'static str,
     sensitivity: &'static str,
     collation: Option<String>,
-    collator: CollatorBorrowed<'static>,
+    collator: Arc<CollatorBorrowed<'static>>,
 }
 
 impl Collator {
-    pub fn compare(&self, left: JsString, right: JsString) -> Value {
+    pub fn compare(&self, vm: &Vm, left: JsString, right: JsString) -> Completion {
         let (left, right) = (left.chars(), right.chars());
+        if left.len().max(right.len()) > PIECE {
+            return compare_long(vm, self.collator.clone(), left, right);
+        }
         let order = match (u8::units(left), u8::units(right)) {
             (Some(left), Some(right)) if left.is_ascii() && right.is_ascii() => {
                 self.collator.compare_utf8(left, right)
             }
-            _ => left.with_utf16(|left| right.with_utf16(|right| self.collator.compare_utf16(left, right))),
+            _ => compare_units(&self.collator, left, right),
         };
-        Value::int(order as i32)
+        Ok(Value::int(order as i32))
     }
 }
 
@@ -85,7 +92,7 @@ impl Service for Collator {
         settings.alternate_handling = options
             .flag("ignorePunctuation")?
             .map(|ignore| if ignore { AlternateHandling::Shifted } else { AlternateHandling::NonIgnorable });
-        let collator = CollatorBorrowed::try_new((&locale.data).into(), settings).or_throw(vm)?;
+        let collator = CollatorBorrowed::try_new((&locale.data).into(), settings).or_throw(vm)?.into();
         Ok(Self { locale, usage, sensitivity, collation, collator })
     }
 

@@ -1,5 +1,6 @@
 //! `Intl.DisplayNames`. ICU4X has no names for calendars or for the fields of a date.
 
+use gbc_builtins::support::to_text;
 use gbc_core::members::*;
 use gbc_core::*;
 use icu_experimental::dimension::provider::currency::displayname::CurrencyDisplaynameV1;
@@ -13,7 +14,7 @@ use icu_locale::subtags::{Region, Script};
 use crate::data::experimental;
 use crate::locale::{LONGEST_TAG, Negotiated, canonical};
 use crate::number_format::{currency_symbol, to_currency_code};
-use crate::options::{Options, WIDTHS, invalid, to_keyword, to_text};
+use crate::options::{Options, WIDTHS, invalid, to_keyword};
 use crate::record::{Record, ToValue};
 use crate::service::*;
 

@@ -7,6 +7,7 @@ use gbc_builtins::array::text::join_locale_strings;
 use gbc_builtins::bigint::this_bigint;
 use gbc_builtins::date::this_date;
 use gbc_builtins::number::this_number;
+use gbc_builtins::string::case::{map_well_formed, with_case};
 use gbc_builtins::string::{collation, this_string};
 use gbc_core::members::*;
 use gbc_core::*;
@@ -103,7 +104,7 @@ fn locale_compare(vm: &Vm, this: Value, args: Args) -> Completion {
         return collation::locale_compare(vm, this, args);
     }
     let (left, right) = (this_string(vm, this, "localeCompare")?, args.get(0).to_string(vm)?);
-    Ok(cached(vm, (args.get(1), args.get(2)), (), Collator::new)?.compare(left, right))
+    cached(vm, (args.get(1), args.get(2)), (), Collator::new)?.compare(vm, left, right)
 }
 
 /// <https://tc39.es/ecma402/#sec-transform-case>
@@ -115,25 +116,11 @@ fn change_case(vm: &Vm, this: Value, args: Args, is_upper: bool) -> Completion {
     let language = &requested.first().unwrap_or(default_locale()).id;
     vm.reserve_memory(text.len() * BYTES_PER_UNIT)?;
     if !matches!(language.language.as_str(), "az" | "el" | "hy" | "lt" | "nl" | "tr") {
-        return gbc_builtins::string::case::with_case(vm, text, is_upper);
+        return with_case(vm, text, is_upper);
     }
-    let (mut result, mut run, mapper) = (StringBuilder::new(), String::new(), CaseMapper::new());
-    let flush = |result: &mut StringBuilder, run: &mut String| {
-        result.push_str(&match is_upper {
-            true => mapper.uppercase_to_string(run, language),
-            false => mapper.lowercase_to_string(run, language),
-        });
-        run.clear();
-    };
-    for decoded in char::decode_utf16(text.chars().iter()) {
-        match decoded {
-            Ok(letter) => run.push(letter),
-            Err(lone) => {
-                flush(&mut result, &mut run);
-                result.push_unit(lone.unpaired_surrogate());
-            }
-        }
-    }
-    flush(&mut result, &mut run);
-    result.finish(vm).map(Value::from)
+    let (mapper, language) = (CaseMapper::new(), language.clone());
+    map_well_formed(vm, text, move |run| match is_upper {
+        true => mapper.uppercase_to_string(run, &language).into_owned(),
+        false => mapper.lowercase_to_string(run, &language).into_owned(),
+    })
 }

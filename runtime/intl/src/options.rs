@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use gbc_builtins::support::require_object;
+use gbc_builtins::support::to_text;
 use gbc_core::*;
 
 pub const WIDTHS: &[&str] = &["long", "short", "narrow"];
@@ -78,10 +79,6 @@ impl<'vm> Options<'vm> {
 
 pub fn defined(value: Value) -> Option<Value> {
     Some(value).filter(|value| !value.is_undefined())
-}
-
-pub fn to_text(vm: &Vm, value: Value) -> Completion<String> {
-    Ok(value.to_string(vm)?.to_string())
 }
 
 pub fn to_choice(vm: &Vm, name: &str, value: Value, choices: &[&'static str]) -> Completion<&'static str> {

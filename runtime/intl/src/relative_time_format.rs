@@ -1,5 +1,6 @@
 //! `Intl.RelativeTimeFormat`.
 
+use gbc_builtins::support::to_text;
 use gbc_core::members::*;
 use gbc_core::*;
 use icu_decimal::options::GroupingStrategy;
@@ -9,7 +10,7 @@ use icu_locale::Locale;
 use crate::data::{OrThrow, Payload, experimental};
 use crate::locale::Negotiated;
 use crate::number_format::{Formatter, Quantity, fill};
-use crate::options::{Options, WIDTHS, invalid, to_text};
+use crate::options::{Options, WIDTHS, invalid};
 use crate::parts::{LITERAL, Parts};
 use crate::record::Record;
 use crate::service::*;

@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 
+use gbc_builtins::support::pace::{PIECE, on_text};
 use gbc_builtins::support::{push_checked, receiver};
 use gbc_core::members::*;
 use gbc_core::*;
@@ -90,28 +91,32 @@ impl Segments {
     }
 }
 
+/// In the form of [`Segments::ends`].
+fn find_ends(units: &[u16], granularity: &str) -> Vec<u32> {
+    let mut ends = Vec::new();
+    let mut add = |end: usize, is_word_like: bool| {
+        ends.extend((end > 0).then_some(end as u32 * 2 + u32::from(is_word_like)))
+    };
+    match granularity {
+        "grapheme" => GraphemeClusterSegmenter::new().segment_utf16(units).for_each(|end| add(end, false)),
+        "word" => WordSegmenter::new_auto(Default::default())
+            .segment_utf16(units)
+            .iter_with_word_type()
+            .for_each(|(end, kind)| add(end, kind.is_word_like())),
+        _ => SentenceSegmenter::new(Default::default()).segment_utf16(units).for_each(|end| add(end, false)),
+    }
+    ends
+}
+
 /// <https://tc39.es/ecma402/#sec-intl.segmenter.prototype.segment>
 fn segment(vm: &Vm, this: Value, args: Args) -> Completion {
     let granularity = instance::<Segmenter>(vm, this)?.service.granularity;
     let text = args.get(0).to_string(vm)?;
-    vm.reserve_memory(text.len() * 2)?;
-    let (units, ends) = (Vec::from_iter(text.chars().iter()), List::new(vm));
-    let add = |end: usize, is_word_like: bool| match end {
-        0 => Ok(()),
-        _ => push_checked(vm, ends, Value::number((end * 2 + usize::from(is_word_like)) as f64)),
-    };
-    match granularity {
-        "grapheme" => {
-            GraphemeClusterSegmenter::new().segment_utf16(&units).try_for_each(|end| add(end, false))
-        }
-        "word" => WordSegmenter::new_auto(Default::default())
-            .segment_utf16(&units)
-            .iter_with_word_type()
-            .try_for_each(|(end, kind)| add(end, kind.is_word_like())),
-        _ => SentenceSegmenter::new(Default::default())
-            .segment_utf16(&units)
-            .try_for_each(|end| add(end, false)),
-    }?;
+    vm.reserve_memory(text.len() * (size_of::<u16>() + size_of::<u32>()))?;
+    let found =
+        on_text(vm, text.chars(), PIECE, move |text| text.with_utf16(|units| find_ends(units, granularity)))?;
+    let ends = List::new(vm);
+    found.into_iter().try_for_each(|end| push_checked(vm, ends, Value::number(end.into())))?;
     let segments = Segments { text, ends, is_words: granularity == "word" };
     Ok(vm.new_data(vm.built_in(&SEGMENTS_PROTOTYPE), segments).into())
 }

@@ -116,10 +116,6 @@ macro_rules! tuple_outputs {
 
 tuple_outputs! { (A 0 B 1) (A 0 B 1 C 2) (A 0 B 1 C 2 D 3) (A 0 B 1 C 2 D 3 E 4) (A 0 B 1 C 2 D 3 E 4 F 5) }
 
-pub fn text(vm: &Vm, value: Value) -> Completion<String> {
-    Ok(value.to_string(vm)?.to_string())
-}
-
 /// From a string or from bytes.
 pub fn path(vm: &Vm, value: Value) -> Completion<PathBuf> {
     Ok(OsString::from_vec(bytes_or_utf8(vm, value)?).into())

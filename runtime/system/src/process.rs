@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use gbc_builtins::support::to_text;
 use gbc_core::members::*;
 use gbc_core::*;
 use gbc_host::Arguments;
@@ -18,7 +19,7 @@ use nix::time::{ClockId, clock_gettime};
 use nix::unistd::{self, Pid};
 use tokio::signal::unix::{self as signals, SignalKind};
 
-use crate::convert::{During, Failure, Outcome, Output, text};
+use crate::convert::{During, Failure, Outcome, Output};
 use crate::handle::{Handle, Opened};
 
 pub static BINDING: Blueprint = Blueprint::object(&[&[
@@ -81,7 +82,7 @@ fn environment(vm: &Vm, _: Value, _: Args) -> Completion {
 /// Throws if the variable is set and may not be read. To call it unset would make a program run without its
 /// configuration, and to refuse those that are unset would stop every package that looks for an option.
 fn check_variable(vm: &Vm, _: Value, args: Args) -> Completion {
-    let name = text(vm, args.get(0))?;
+    let name = to_text(vm, args.get(0))?;
     let is_set = || !name.is_empty() && !name.contains(['=', '\0']) && std::env::var_os(&name).is_some();
     Permissions::of(vm)
         .check_env(&name)

@@ -1,15 +1,17 @@
 //! `native:encoding`: between strings and bytes.
 
 use std::cell::RefCell;
+use std::ops::Range;
 
 use encoding_rs::{DecoderResult, Encoding};
 use gbc_builtins::binary::new_uint8_array;
+use gbc_builtins::support::pace::{BULK, find_in_pieces, on_text, to_utf8};
 use gbc_core::members::*;
 use gbc_core::*;
 use gbc_host::bytes::ByteView;
 
 pub static BINDING: Blueprint = Blueprint::object(&[&[
-    method("encodeUtf8", 1, |vm, _, args| new_bytes(vm, &args.get(0).to_string(vm)?.chars().to_utf8())),
+    method("encodeUtf8", 1, |vm, _, args| new_bytes(vm, &to_utf8(vm, args.get(0).to_string(vm)?.chars())?)),
     method("encodeInto", 2, encode_into),
     method("decodeUtf8", 2, decode_utf8),
     method("encodingName", 1, encoding_name),
@@ -92,18 +94,24 @@ fn decode(vm: &Vm, _: Value, args: Args) -> Completion {
         // After one byte the decoder no longer looks for a mark, and can say whether the rest stands for itself.
         let (first, rest) = bytes.split_at(bytes.len().min(1));
         decode_onto(&mut units, &mut decoder, first, is_fatal, false)?;
-        let is_latin1 = Chars::Utf16(&units) == Chars::Latin1(first)
-            && decoder.latin1_byte_compatible_up_to(rest) == Some(rest.len());
-        if is_latin1 {
-            Some(true)
-        } else {
-            decode_onto(&mut units, &mut decoder, rest, is_fatal, is_last).map(|()| false)
-        }
+        Some(
+            Chars::Utf16(&units) == Chars::Latin1(first)
+                && decoder.latin1_byte_compatible_up_to(rest) == Some(rest.len()),
+        )
     });
     let Some(is_latin1) = is_latin1 else { return Ok(Value::UNDEFINED) };
+    let fails = |piece: Range<usize>| {
+        let is_last = is_last && piece.end == view.len();
+        let decoded =
+            view.slice(piece).lend(|bytes| decode_onto(&mut units, &mut decoder, bytes, is_fatal, is_last));
+        decoded.is_none().then_some(())
+    };
+    if !is_latin1 && find_in_pieces(vm, view.len().min(1)..view.len(), true, fails)?.is_some() {
+        return Ok(Value::UNDEFINED);
+    }
     state.0.replace((!is_last).then_some(decoder));
     match is_latin1 {
-        true => view.to_narrow_text(vm, view.len(), slices::copy).map(Value::from),
+        true => view.to_latin1(vm).map(Value::from),
         false => new_chars(vm, Chars::Utf16(&units)),
     }
 }
@@ -130,8 +138,8 @@ fn decode_onto(
 }
 
 fn percent_decode(vm: &Vm, _: Value, args: Args) -> Completion {
-    let text = utf8(args.get(0).to_string(vm)?);
-    new_bytes(vm, &percent_encoding::percent_decode(&text).collect::<Vec<_>>())
+    let decode = |text: Chars| percent_encoding::percent_decode(&text.to_utf8()).collect::<Vec<_>>();
+    new_bytes(vm, &on_text(vm, args.get(0).to_string(vm)?.chars(), BULK, decode)?)
 }
 
 /// `(bytes, text)`: the offsets at which the text occurs.

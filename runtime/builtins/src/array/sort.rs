@@ -95,11 +95,12 @@ fn sort_as_strings(vm: &Vm, list: List) -> Completion<()> {
     }
     let (strings, mut pairs) = (List::with_capacity(vm, list.len()), Vec::with_capacity(list.len()));
     for value in list.iter() {
+        vm.poll()?;
         let string = value.to_string(vm)?;
         strings.push(string);
         pairs.push((string, value));
     }
-    merge_sort(vm, &mut pairs, |left, right| Ok(left.0.compare(right.0).is_gt()))?;
+    merge_sort(vm, &mut pairs, |left, right| vm.poll().map(|()| left.0.compare(right.0).is_gt()))?;
     std::hint::black_box(strings);
     pairs.into_iter().enumerate().for_each(|(index, (_, value))| list.set(index, value));
     Ok(())

@@ -53,6 +53,7 @@ fn join_with(
     }
     let (mut text, mut checked_length) = (StringBuilder::new(), 1 << 16);
     let written = (0..array.length).try_for_each(|index| {
+        vm.poll()?;
         if index > 0 {
             text.push(separator);
         }

@@ -4,6 +4,7 @@ use gbc_core::members::*;
 use gbc_core::*;
 
 use super::attached_bytes;
+use crate::support::pace::copy_bytes;
 use crate::support::{prototype_for_call, require_new};
 
 pub(super) static ARRAY_BUFFER: Blueprint = Blueprint::constructor(
@@ -143,7 +144,7 @@ fn slice<const SHARED: bool>(vm: &Vm, this: Value, args: Args) -> Completion {
         return Err(vm.type_error("The species constructor must give another buffer that is long enough"));
     }
     let (source, end) = (attached_bytes(vm, buffer)?, buffer.byte_length().min(start + count));
-    target.copy_from(0, source, start.min(end)..end);
+    copy_bytes(vm, target, 0, source, start.min(end)..end)?;
     Ok(copy.into())
 }
 
@@ -155,7 +156,7 @@ fn transfer(vm: &Vm, this: Value, length: Value, stays_resizable: bool) -> Compl
     check_maximum(vm, length, max_length)?;
     let moved =
         vm.new_data(vm.built_in(&ARRAY_BUFFER_PROTOTYPE), ArrayBuffer::new(vm, length, max_length, false)?);
-    attached_bytes(vm, moved)?.copy_from(0, source, 0..length.min(buffer.byte_length()));
+    copy_bytes(vm, attached_bytes(vm, moved)?, 0, source, 0..length.min(buffer.byte_length()))?;
     buffer.detach(vm);
     Ok(moved.into())
 }

@@ -7,6 +7,7 @@ use gbc_core::*;
 use super::codecs::{base64, read_hex, write_hex};
 use super::new_uint8_array;
 use super::typed_array::View;
+use crate::support::pace::{BULK, narrow_text, on_text};
 use crate::support::require_string;
 
 pub(super) const STATICS: &[Member] = &[method("fromBase64", 1, from_base64), method("fromHex", 1, from_hex)];
@@ -105,12 +106,14 @@ impl Base64Decoder {
     }
 
     /// <https://tc39.es/ecma262/#sec-frombase64>
-    fn decode(&self, text: Chars, limit: usize) -> Decoded {
-        let mut decoded = Decoded::default();
-        if limit > 0 {
-            decoded.error = self.decode_into(&mut decoded, text, limit).err();
-        }
-        decoded
+    fn decode(self, vm: &Vm, text: Chars, limit: usize) -> Completion<Decoded> {
+        on_text(vm, text, BULK, move |text| {
+            let mut decoded = Decoded::default();
+            if limit > 0 {
+                decoded.error = self.decode_into(&mut decoded, text, limit).err();
+            }
+            decoded
+        })
     }
 
     fn decode_into(&self, out: &mut Decoded, text: Chars, limit: usize) -> Result<(), &'static str> {
@@ -168,39 +171,42 @@ impl Base64Decoder {
 }
 
 /// <https://tc39.es/ecma262/#sec-fromhex>
-fn decode_hex(text: Chars, limit: usize) -> Decoded {
+fn decode_hex(vm: &Vm, text: Chars, limit: usize) -> Completion<Decoded> {
     if !text.len().is_multiple_of(2) {
-        return Decoded { error: Some("Hexadecimal text must have an even length"), ..Decoded::default() };
+        return Ok(Decoded {
+            error: Some("Hexadecimal text must have an even length"),
+            ..Decoded::default()
+        });
     }
     let count = limit.min(text.len() / 2);
-    let bytes = read_hex(&text.slice(0..2 * count).to_utf8());
+    let bytes = on_text(vm, text.slice(0..2 * count), BULK, |text| read_hex(&text.to_utf8()))?;
     let error = (bytes.len() < count).then_some("The text has a character that is not a hexadecimal digit");
-    Decoded { read: 2 * bytes.len(), bytes, error }
+    Ok(Decoded { read: 2 * bytes.len(), bytes, error })
 }
 
 /// <https://tc39.es/ecma262/#sec-uint8array.frombase64>
 fn from_base64(vm: &Vm, _: Value, args: Args) -> Completion {
     let text = require_string(vm, args.get(0))?;
-    Base64Decoder::new(vm, args.get(1))?.decode(text.chars(), usize::MAX).into_array(vm)
+    Base64Decoder::new(vm, args.get(1))?.decode(vm, text.chars(), usize::MAX)?.into_array(vm)
 }
 
 /// <https://tc39.es/ecma262/#sec-uint8array.fromhex>
 fn from_hex(vm: &Vm, _: Value, args: Args) -> Completion {
-    decode_hex(require_string(vm, args.get(0))?.chars(), usize::MAX).into_array(vm)
+    decode_hex(vm, require_string(vm, args.get(0))?.chars(), usize::MAX)?.into_array(vm)
 }
 
 /// <https://tc39.es/ecma262/#sec-uint8array.prototype.setfrombase64>
 fn set_from_base64(vm: &Vm, this: Value, args: Args) -> Completion {
     let (array, text) = (this_bytes(vm, this)?, require_string(vm, args.get(0))?);
     let (decoder, target) = (Base64Decoder::new(vm, args.get(1))?, View::of(vm, array)?);
-    decoder.decode(text.chars(), target.length).write_to(vm, target)
+    decoder.decode(vm, text.chars(), target.length)?.write_to(vm, target)
 }
 
 /// <https://tc39.es/ecma262/#sec-uint8array.prototype.setfromhex>
 fn set_from_hex(vm: &Vm, this: Value, args: Args) -> Completion {
     let (array, text) = (this_bytes(vm, this)?, require_string(vm, args.get(0))?);
     let target = View::of(vm, array)?;
-    decode_hex(text.chars(), target.length).write_to(vm, target)
+    decode_hex(vm, text.chars(), target.length)?.write_to(vm, target)
 }
 
 /// <https://tc39.es/ecma262/#sec-uint8array.prototype.tobase64>
@@ -208,17 +214,22 @@ fn to_base64(vm: &Vm, this: Value, args: Args) -> Completion {
     let (array, is_url) = (this_bytes(vm, this)?, is_url_alphabet(vm, args.get(0))?);
     let is_padded = !option(vm, args.get(0), "omitPadding")?.to_boolean();
     let view = View::of(vm, array)?;
-    let length = base64::encoded_len(view.length, is_padded).unwrap_or(usize::MAX);
-    write_text(vm, view, length, |bytes, out| _ = base64(is_url, is_padded).encode_slice(bytes, out))
+    let length_of = |count| base64::encoded_len(count, is_padded).unwrap_or(usize::MAX);
+    write_text(vm, view, length_of, |bytes, out| _ = base64(is_url, is_padded).encode_slice(bytes, out))
 }
 
-fn write_text(vm: &Vm, view: View, length: usize, write: impl FnOnce(&[u8], &mut [u8]) + Send) -> Completion {
-    vm.check_string_length(length)?;
-    Ok(JsString::build(vm, length, |out| view.lend(0..view.length, |bytes| write(bytes, out))).into())
+fn write_text(
+    vm: &Vm,
+    view: View,
+    length_of: impl Fn(usize) -> usize,
+    write: impl Fn(&[u8], &mut [u8]) + Sync,
+) -> Completion {
+    narrow_text(vm, view.length, length_of, |piece, out| view.lend(piece, |bytes| write(bytes, out)))
+        .map(Value::from)
 }
 
 /// <https://tc39.es/ecma262/#sec-uint8array.prototype.tohex>
 fn to_hex(vm: &Vm, this: Value, _: Args) -> Completion {
     let view = View::of(vm, this_bytes(vm, this)?)?;
-    write_text(vm, view, view.length * 2, write_hex)
+    write_text(vm, view, |count| count * 2, write_hex)
 }

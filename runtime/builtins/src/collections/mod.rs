@@ -10,6 +10,7 @@ use gbc_core::*;
 pub use self::table::{Cursor, Table};
 use crate::array::iterator::IterationKind;
 use crate::array::like::{ArrayLike, append, make_room};
+use crate::support::pace::PIECE;
 use crate::support::{receiver, require_object};
 
 /// The internal slots of a `Map` or a `Set`.
@@ -54,6 +55,10 @@ impl<T: Keyed> CollectionIterator<T> {
     fn drain(&self, vm: &Vm, array: Elements) -> Completion<()> {
         let Some(source) = self.source.get() else { return Ok(()) };
         let table = source.table();
+        // So many pairs are left to the iterator's steps, which poll.
+        if self.kind == IterationKind::Entries && table.size() as usize > PIECE {
+            return Ok(());
+        }
         make_room(vm, array, table.size() as usize - 1)?;
         table.visit_rest(&self.cursor, |key, value| array.push(self.kind.select(vm, key, value)));
         Ok(())
@@ -132,6 +137,7 @@ fn fill<T: Keyed>(
     let is_built_in =
         iteration.next.as_object().and_then(Object::as_native).is_some_and(|next| next.native.step.is_some());
     while let Some(value) = iteration.step(vm)? {
+        vm.poll()?;
         // The first step has shown that this is the iterator's own `next`.
         let iterator =
             iteration.iterator.data::<CollectionIterator<T>>().filter(|it| is_built_in && it.kind == kind);
@@ -159,7 +165,10 @@ pub(crate) fn for_each_entry(
     iterable: Value,
     mut add: impl FnMut(Value, Value) -> Completion<()>,
 ) -> Completion<()> {
-    vm.iterate(iterable, |entry| split_entry(vm, entry).and_then(|(key, value)| add(key, value)))
+    vm.iterate(iterable, |entry| {
+        vm.poll()?;
+        split_entry(vm, entry).and_then(|(key, value)| add(key, value))
+    })
 }
 
 #[inline(always)]

@@ -3,6 +3,7 @@
 use gbc_core::*;
 
 use super::hex_at;
+use crate::support::pace::find_in_pieces;
 
 const PERCENT: u16 = b'%' as u16;
 
@@ -47,11 +48,13 @@ fn push_escape(out: &mut StringBuilder, byte: u8) {
 /// <https://tc39.es/ecma262/#sec-encode>
 fn encode(vm: &Vm, value: Value, kept: Set) -> Completion {
     let string = value.to_string(vm)?;
-    if string.chars().iter().all(|unit| kept.contains(unit)) {
+    let find_other = |piece| string.chars().slice(piece).iter().find(|&unit| !kept.contains(unit));
+    if find_in_pieces(vm, 0..string.len(), true, find_other)?.is_none() {
         return Ok(string.into());
     }
     let mut out = StringBuilder::with_capacity(string.len() * 2);
     for decoded in char::decode_utf16(string.chars().iter()) {
+        vm.poll()?;
         match decoded.map_err(|_| malformed(vm))? {
             character if kept.contains(character) => out.push_unit(character as u16),
             character => {
@@ -79,6 +82,7 @@ fn replace_escapes(
     }
     let (mut out, mut copied) = (StringBuilder::new(), 0);
     while let Some(index) = find(copied) {
+        vm.poll()?;
         out.push_chars(text.slice(copied..index));
         copied = index + read(&mut out, text, index)?;
     }
@@ -136,6 +140,7 @@ pub(super) fn escape(vm: &Vm, _: Value, args: Args) -> Completion {
     const KEPT: Set = Set::WORD.with(b"@*+-./");
     let mut out = StringBuilder::new();
     for unit in args.get(0).to_string(vm)?.chars().iter() {
+        vm.poll()?;
         match u8::try_from(unit) {
             _ if KEPT.contains(unit) => out.push_unit(unit),
             Ok(byte) => push_escape(&mut out, byte),

@@ -179,6 +179,7 @@ impl<'a, U: Unit> Parser<'a, U> {
         self.unescaped.truncate(0);
         self.unescaped.push_chars(first_run);
         while !self.eat(b'"') {
+            self.vm.poll()?;
             let unit = match self.text.get(self.position).map(|&unit| Into::<u16>::into(unit)) {
                 None => return Err(self.error("Unterminated string")),
                 Some(..0x20) => return Err(self.error("Bad control character in string literal")),
@@ -225,11 +226,11 @@ impl<'a, U: Unit> Parser<'a, U> {
 
     #[inline(never)]
     fn array(&mut self, place: Place) -> Completion {
-        self.vm.poll()?;
         self.position += 1;
         let base = self.values.len();
         if !self.eat_token(b']') {
             for index in 0.. {
+                self.vm.poll()?;
                 let element = self.value(Key::index(index), place)?;
                 self.values.push(element);
                 if !self.eat_token(b',') {
@@ -259,7 +260,6 @@ impl<'a, U: Unit> Parser<'a, U> {
     #[inline(never)]
     fn object(&mut self, place: Place) -> Completion {
         let vm = self.vm;
-        vm.poll()?;
         self.position += 1;
         if self.eat_token(b'}') {
             return Ok(vm.new_object().into());
@@ -271,6 +271,7 @@ impl<'a, U: Unit> Parser<'a, U> {
         let mut prediction = predict(self, place);
         let (mut count, mut hits) = (0, 0);
         loop {
+            vm.poll()?;
             let key = self.key(prediction.and_then(|(_, keys)| keys.get(count)))?;
             let is_hit = |prediction: Option<(Shape, List<Key>)>| {
                 prediction.is_some_and(|(_, keys)| keys.get(count) == Some(key))

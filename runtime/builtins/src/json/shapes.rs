@@ -62,6 +62,7 @@ pub(super) fn build_object(
     let is_record = count <= ShapeData::MAX_INLINE as usize;
     let object = Object::with_shape(vm, vm.literal_shape([], if is_record { count as u32 } else { 0 }), &[]);
     for (key, value) in properties {
+        vm.poll()?;
         if key.as_index().is_some() || object.shape().find(key).is_some() {
             object.define_field(vm, key, value)?;
         } else {

@@ -118,11 +118,10 @@ impl Serializer<'_> {
     #[inline(always)]
     fn value(&mut self, value: Value) -> Completion<()> {
         match (value.as_string(), value.as_object()) {
-            (Some(string), _) => push_quoted(&mut self.out, string.chars()),
-            (_, Some(object)) => return self.object(object),
-            _ => return self.scalar(value),
+            (Some(string), _) => push_quoted(self.vm, &mut self.out, string.chars()),
+            (_, Some(object)) => self.object(object),
+            _ => self.scalar(value),
         }
-        Ok(())
     }
 
     #[inline(never)]
@@ -207,6 +206,7 @@ impl Serializer<'_> {
         self.new_line();
         if self.out.len() > self.allowance {
             self.allowance = self.out.len() + ALLOWANCE;
+            self.vm.poll()?;
             self.vm.check_string_length(self.out.len())?;
         }
         Ok(())
@@ -243,7 +243,7 @@ impl Serializer<'_> {
             let Some(value) = self.resolve(object, key, value)? else { continue };
             self.start_item(std::mem::take(&mut is_first))?;
             let name = key.as_string().map_or_else(|| key.to_value(vm).to_string(vm), Ok)?;
-            push_quoted(&mut self.out, name.chars());
+            push_quoted(vm, &mut self.out, name.chars())?;
             self.out.push_unit(b':'.into());
             if !self.gap.is_empty() {
                 self.out.push_unit(b' '.into());

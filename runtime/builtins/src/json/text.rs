@@ -53,27 +53,30 @@ pub(super) fn plain_length(chars: Chars) -> usize {
 
 /// <https://tc39.es/ecma262/#sec-quotejsonstring>
 #[inline(always)]
-pub(super) fn push_quoted(out: &mut StringBuilder, chars: Chars) {
+pub(super) fn push_quoted(vm: &Vm, out: &mut StringBuilder, chars: Chars) -> Completion<()> {
     if let (Chars::Latin1(bytes), Some(out)) = (chars, out.as_narrow())
         && slices::words(bytes).is_some_and(|[first, last]| special_bytes(first) | special_bytes(last) == 0)
     {
         let start = out.len() + 1;
         out.extend_from_slice(&[b'"'; slices::SHORT + 2]);
         slices::copy(bytes, &mut out[start..start + bytes.len()]);
-        return out.truncate(start + bytes.len() + 1);
+        out.truncate(start + bytes.len() + 1);
+        return Ok(());
     }
-    push_escaped(out, chars);
+    push_escaped(vm, out, chars)
 }
 
 #[inline(never)]
-fn push_escaped(out: &mut StringBuilder, mut rest: Chars) {
+fn push_escaped(vm: &Vm, out: &mut StringBuilder, mut rest: Chars) -> Completion<()> {
     out.push_unit(b'"'.into());
     loop {
         let plain = plain_length(rest);
         out.push_chars(rest.slice(0..plain));
         if plain == rest.len() {
-            return out.push_unit(b'"'.into());
+            out.push_unit(b'"'.into());
+            return Ok(());
         }
+        vm.poll()?;
         let (code_point, length) = rest.code_point_at(plain);
         match escape_letter(rest.at(plain)) {
             _ if length == 2 => out.push_code_point(code_point),

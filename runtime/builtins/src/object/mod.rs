@@ -9,6 +9,7 @@ use gbc_core::*;
 use self::descriptor::{describe_own, to_descriptor};
 use self::prototype::OBJECT_PROTOTYPE;
 use crate::collections::{for_each_entry, group_by};
+use crate::support::pace::{PIECE, in_pieces};
 use crate::support::{require_object, subclass};
 
 pub static OBJECT: Blueprint = Blueprint::constructor(
@@ -60,7 +61,14 @@ fn assign(vm: &Vm, _: Value, args: Args) -> Completion {
     for source in args.rest(1).iter().filter(|source| !source.is_nullish()) {
         let source = source.to_object(vm)?;
         if !(sets_as_it_defines(target, source) && target.copy_plainly(vm, source)) {
-            source.for_each_enumerable(vm, |_| true, |key, value| target.set(vm, key, value))?;
+            source.for_each_enumerable(
+                vm,
+                |_| true,
+                |key, value| {
+                    vm.poll()?;
+                    target.set(vm, key, value)
+                },
+            )?;
         }
     }
     Ok(target.into())
@@ -115,10 +123,13 @@ fn define_all(vm: &Vm, object: Object, properties: Value) -> Completion {
             let functions = [descriptor.get, descriptor.set].into_iter().flatten().flatten().map(Value::from);
             functions.chain(descriptor.value).chain([key.pack()]).for_each(|value| held.push(value));
             descriptors.push((key, descriptor));
-            Ok(())
+            vm.poll()
         },
     )?;
-    descriptors.iter().try_for_each(|(key, descriptor)| object.define_or_throw(vm, *key, descriptor))?;
+    for (key, descriptor) in &descriptors {
+        vm.poll()?;
+        object.define_or_throw(vm, *key, descriptor)?;
+    }
     std::hint::black_box(held);
     Ok(object.into())
 }
@@ -137,7 +148,7 @@ fn collect_enumerable(vm: &Vm, source: Value, item: impl Fn(Key, Value) -> Value
     let array = vm.new_array_with_room(&[], object.shape().slot_count());
     let visit = |key, value| {
         array.push(item(key, value));
-        Ok(())
+        vm.poll()
     };
     object.for_each_enumerable(vm, |key| !key.is_symbol(), visit)?;
     Ok(array.into())
@@ -155,15 +166,21 @@ fn values(vm: &Vm, _: Value, args: Args) -> Completion {
 
 /// An array of those `keys` that are `wanted`.
 #[inline]
-pub fn key_array(vm: &Vm, keys: List<Key>, wanted: impl Fn(Key) -> bool) -> Value {
+pub fn key_array(vm: &Vm, keys: List<Key>, wanted: impl Fn(Key) -> bool) -> Completion {
     let array = vm.new_array_with_room(&[], keys.len() as u32);
-    keys.iter().filter(|&key| wanted(key)).for_each(|key| array.push(key.to_value(vm)));
-    array.into()
+    in_pieces(vm, 0..keys.len(), |piece| {
+        piece
+            .map(|index| keys.at(index))
+            .filter(|&key| wanted(key))
+            .for_each(|key| array.push(key.to_value(vm)));
+    })?;
+    Ok(array.into())
 }
 
 /// <https://tc39.es/ecma262/#sec-object.keys>
 fn keys(vm: &Vm, _: Value, args: Args) -> Completion {
-    Ok(vm.array_of_keys(args.get(0).to_object(vm)?.enumerable_own_keys(vm)?).into())
+    let keys = args.get(0).to_object(vm)?.enumerable_own_keys(vm)?;
+    if keys.len() <= PIECE { Ok(vm.array_of_keys(keys).into()) } else { key_array(vm, keys, |_| true) }
 }
 
 /// <https://tc39.es/ecma262/#sec-object.getownpropertynames>
@@ -172,7 +189,7 @@ fn get_own_property_names(vm: &Vm, _: Value, args: Args) -> Completion {
     if object.shape().is_plain() {
         return Ok(vm.array_of_keys(object.shape().enumerable_keys(vm)).into());
     }
-    Ok(key_array(vm, object.own_keys(vm)?, |key| !key.is_symbol()))
+    key_array(vm, object.own_keys(vm)?, |key| !key.is_symbol())
 }
 
 /// <https://tc39.es/ecma262/#sec-object.getownpropertysymbols>
@@ -181,7 +198,7 @@ fn get_own_property_symbols(vm: &Vm, _: Value, args: Args) -> Completion {
     Ok(if object.shape().is_plain() {
         vm.new_array(&[]).into()
     } else {
-        key_array(vm, object.own_keys(vm)?, Key::is_symbol)
+        key_array(vm, object.own_keys(vm)?, Key::is_symbol)?
     })
 }
 
@@ -201,6 +218,7 @@ fn get_own_property_descriptor(vm: &Vm, _: Value, args: Args) -> Completion {
 fn get_own_property_descriptors(vm: &Vm, _: Value, args: Args) -> Completion {
     let (object, descriptors) = (args.get(0).to_object(vm)?, vm.new_object());
     for key in object.own_keys(vm)?.iter() {
+        vm.poll()?;
         let descriptor = describe_own(vm, object, key)?;
         if !descriptor.is_undefined() {
             descriptors.define_field(vm, key, descriptor)?;
@@ -314,6 +332,7 @@ fn lacks_everywhere(vm: &Vm, target: Value, forbidden: Attributes) -> Completion
             .all(|(key, attributes)| !attributes.intersects(forbidden) || key.is_none_or(Key::is_private)));
     }
     for key in object.own_keys(vm)?.iter() {
+        vm.poll()?;
         if object.get_own_property(vm, key)?.is_some_and(|property| property.attributes.intersects(forbidden))
         {
             return Ok(false);

@@ -9,6 +9,7 @@ pub(super) fn escape(vm: &Vm, _: Value, args: Args) -> Completion {
     let text = require_string(vm, args.get(0))?;
     let mut out = StringBuilder::with_capacity(text.len());
     for decoded in char::decode_utf16(text.chars().iter()) {
+        vm.poll()?;
         match decoded {
             Err(lone) => push_hex(&mut out, lone.unpaired_surrogate()),
             Ok(control @ '\t'..='\r') => {

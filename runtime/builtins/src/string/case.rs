@@ -1,11 +1,12 @@
 //! Changing the case of a string.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use gbc_core::*;
 
 use super::this_string;
-use super::transform::map_well_formed;
+use crate::support::pace::{PIECE, find_in_pieces, on_text};
 
 /// The end of the Latin, Greek and Cyrillic letters.
 const TABULATED: usize = 0x530;
@@ -34,18 +35,51 @@ fn map_units(
     string: JsString,
     table: &[u16; TABULATED],
     other: impl Fn(u16) -> Option<u16>,
-) -> Option<JsString> {
+) -> Completion<Option<JsString>> {
     let mut out = smallvec::SmallVec::<[u16; 64]>::from_elem(0, string.len());
-    string.chars().copy_to(&mut out);
-    for unit in out.iter_mut() {
-        *unit = match table.get(usize::from(*unit)) {
-            Some(&mapped @ 1..) => mapped,
-            // The scripts of East Asia, and the halves of emoji, have no case.
-            _ if matches!(*unit, 0x2e00..0xa640 | 0xac00..0xd800 | 0xd83c..=0xd83e | 0xdc00..0xe000) => *unit,
-            _ => other(*unit)?,
-        };
-    }
-    Some(vm.string_from(Chars::Utf16(&out)))
+    let declined = find_in_pieces(vm, 0..string.len(), true, |piece| {
+        string.chars().slice(piece.clone()).copy_to(&mut out[piece.clone()]);
+        for unit in &mut out[piece] {
+            *unit = match table.get(usize::from(*unit)) {
+                Some(&mapped @ 1..) => mapped,
+                // The scripts of East Asia, and the halves of emoji, have no case.
+                _ if matches!(*unit, 0x2e00..0xa640 | 0xac00..0xd800 | 0xd83c..=0xd83e | 0xdc00..0xe000) => {
+                    *unit
+                }
+                _ => match other(*unit) {
+                    Some(mapped) => mapped,
+                    None => return Some(()),
+                },
+            };
+        }
+        None
+    })?;
+    Ok(declined.is_none().then(|| vm.string_from(Chars::Utf16(&out))))
+}
+
+/// Applies `map` to each run of characters between lone surrogates, which stay as they are.
+pub fn map_well_formed(
+    vm: &Vm,
+    string: JsString,
+    map: impl Fn(&str) -> String + Send + 'static,
+) -> Completion {
+    let mapped = on_text(vm, string.chars(), PIECE, move |text| {
+        let (mut out, mut run) =
+            (StringBuilder::with_capacity(text.len()), String::with_capacity(text.len()));
+        for decoded in char::decode_utf16(text.iter()) {
+            match decoded {
+                Ok(character) => run.push(character),
+                Err(lone) => {
+                    out.push_str(&map(&run));
+                    out.push_unit(lone.unpaired_surrogate());
+                    run.clear();
+                }
+            }
+        }
+        out.push_str(&map(&run));
+        out
+    })?;
+    Ok(mapped.finish(vm)?.into())
 }
 
 #[inline(always)]
@@ -58,15 +92,20 @@ fn change_case<I: ExactSizeIterator<Item = char>>(
     text: fn(&str) -> String,
 ) -> Completion {
     let changed = match string.chars().as_ascii() {
-        None => match map_units(vm, string, table, |unit| single(character, unit)) {
+        None => match map_units(vm, string, table, |unit| single(character, unit))? {
             Some(changed) => changed,
             None => return map_well_formed(vm, string, text),
         },
         Some([byte]) => vm.unit_string(ascii(byte).into()),
-        Some(bytes) if bytes.iter().all(|byte| ascii(byte) == *byte) => string,
-        Some(bytes) => JsString::build::<u8>(vm, bytes.len(), |out| {
-            out.iter_mut().zip(bytes).for_each(|(to, from)| *to = ascii(from));
-        }),
+        Some(bytes) => {
+            let find_change = |piece: Range<usize>| bytes[piece].iter().find(|byte| ascii(byte) != **byte);
+            if find_in_pieces(vm, 0..bytes.len(), true, find_change)?.is_none() {
+                return Ok(string.into());
+            }
+            JsString::build::<u8>(vm, bytes.len(), |out| {
+                out.iter_mut().zip(bytes).for_each(|(to, from)| *to = ascii(from));
+            })
+        }
     };
     Ok(changed.into())
 }

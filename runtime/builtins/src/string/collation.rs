@@ -2,11 +2,13 @@
 
 use std::cell::OnceCell;
 use std::cmp::Ordering;
+use std::sync::Arc;
 
 use gbc_core::*;
 use icu_collator::CollatorBorrowed;
 
 use super::this_string;
+use crate::support::pace::{PIECE, copy_text};
 
 traced! {
     #[derive(Default)]
@@ -47,15 +49,35 @@ fn root_collator() -> CollatorBorrowed<'static> {
     CollatorBorrowed::try_new(Default::default(), Default::default()).expect("the root collation is built in")
 }
 
+#[inline]
+pub fn compare_units(collator: &CollatorBorrowed, left: Chars, right: Chars) -> Ordering {
+    left.with_utf16(|left| right.with_utf16(|right| collator.compare_utf16(left, right)))
+}
+
+/// For texts of which one is longer than a [`PIECE`].
+#[cold]
+pub fn compare_long(
+    vm: &Vm,
+    collator: Arc<CollatorBorrowed<'static>>,
+    left: Chars,
+    right: Chars,
+) -> Completion {
+    let (left, right) = (copy_text(vm, left)?, copy_text(vm, right)?);
+    let order = vm.interruptibly(move || compare_units(&collator, left.chars(), right.chars()))?;
+    Ok(Value::int(order as i32))
+}
+
 /// <https://tc39.es/ecma262/#sec-string.prototype.localecompare>
 pub fn locale_compare(vm: &Vm, this: Value, args: Args) -> Completion {
     let (left, right) = (this_string(vm, this, "localeCompare")?, args.get(0).to_string(vm)?);
     let (left, right) = (left.chars(), right.chars());
+    if left.len().max(right.len()) > PIECE {
+        return compare_long(vm, root_collator().into(), left, right);
+    }
     let quick = u8::units(left).zip(u8::units(right)).and_then(|(left, right)| compare_ascii(left, right));
     let order = quick.unwrap_or_else(|| {
         let root = vm.extension::<RootCollator>();
-        let collator = root.collator.get_or_init(root_collator);
-        left.with_utf16(|left| right.with_utf16(|right| collator.compare_utf16(left, right)))
+        compare_units(root.collator.get_or_init(root_collator), left, right)
     });
     Ok(Value::int(order as i32))
 }

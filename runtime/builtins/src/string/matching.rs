@@ -7,6 +7,7 @@ use super::search::find;
 use super::substitution::{Replacer, Rewrite, Template};
 use super::{require_coercible, this_string};
 use crate::regexp::{self, is_regexp};
+use crate::support::pace::in_pieces;
 
 pub(super) const METHODS: &[Member] = &[
     method("match", 1, r#match),
@@ -151,10 +152,12 @@ fn split(vm: &Vm, this: Value, args: Args) -> Completion {
     let needle = separator.to_string(vm)?;
     let mut start = 0;
     if needle.is_empty() {
-        let units = string.chars().iter().take(parts.room());
+        let units = string.chars().slice(0..string.len().min(parts.room()));
         vm.reserve_elements(units.len() as u64)?;
         let array = vm.new_array_with_room(&[], units.len() as u32);
-        units.for_each(|unit| array.push(vm.unit_string(unit).into()));
+        in_pieces(vm, 0..units.len(), |piece| {
+            units.slice(piece).iter().for_each(|unit| array.push(vm.unit_string(unit).into()));
+        })?;
         return Ok(array.into());
     }
     if !separator.is_undefined() {

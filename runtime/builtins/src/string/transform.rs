@@ -7,6 +7,7 @@ use icu_normalizer::{ComposingNormalizerBorrowed, DecomposingNormalizerBorrowed}
 use super::case::{to_lower_case, to_upper_case};
 use super::this_string;
 use crate::support::is_text;
+use crate::support::pace::{PIECE, build_string, find_in_pieces, on_text, repeat_start};
 
 static TRIM_START: Blueprint = Blueprint::function(Native::new("trimStart", 0, trim_start), &[]);
 static TRIM_END: Blueprint = Blueprint::function(Native::new("trimEnd", 0, trim_end), &[]);
@@ -51,24 +52,6 @@ fn to_well_formed(vm: &Vm, this: Value, _: Args) -> Completion {
     Ok(if has_lone_surrogate(string.chars()) { vm.string(&string.to_string()) } else { string }.into())
 }
 
-/// Applies `map` to each run of characters between lone surrogates, which stay as they are.
-pub(super) fn map_well_formed(vm: &Vm, string: JsString, map: impl Fn(&str) -> String) -> Completion {
-    let (mut out, mut run) =
-        (StringBuilder::with_capacity(string.len()), String::with_capacity(string.len()));
-    for decoded in char::decode_utf16(string.chars().iter()) {
-        match decoded {
-            Ok(character) => run.push(character),
-            Err(lone) => {
-                out.push_str(&map(&run));
-                out.push_unit(lone.unpaired_surrogate());
-                run.clear();
-            }
-        }
-    }
-    out.push_str(&map(&run));
-    Ok(out.finish(vm)?.into())
-}
-
 /// <https://tc39.es/ecma262/#sec-string.prototype.normalize>
 fn normalize(vm: &Vm, this: Value, args: Args) -> Completion {
     let string = this_string(vm, this, "normalize")?;
@@ -81,11 +64,18 @@ fn normalize(vm: &Vm, this: Value, args: Args) -> Completion {
     if (forms[form] == "NFC" && !string.is_wide()) || string.chars().as_ascii().is_some() {
         return Ok(string.into());
     }
-    string.chars().with_utf16(|units| normalize_units(vm, string, units, forms[form]))
+    let form = forms[form];
+    let normal = on_text(vm, string.chars(), PIECE, move |text| {
+        text.with_utf16(|units| normalize_units(units, form))
+    })?;
+    let Some(normal) = normal else { return Ok(string.into()) };
+    vm.check_string_length(normal.len())?;
+    Ok(vm.string_from(Chars::Utf16(&normal)).into())
 }
 
-fn normalize_units(vm: &Vm, string: JsString, units: &[u16], form: &str) -> Completion {
-    let (mut out, mut rest) = (StringBuilder::new(), units);
+/// It may give nothing for text that is normal already.
+fn normalize_units(units: &[u16], form: &str) -> Option<Vec<u16>> {
+    let (mut out, mut rest) = (Vec::new(), units);
     loop {
         // The library would replace a lone surrogate.
         let (run, after) = rest.split_at(Chars::Utf16(rest).well_formed_length());
@@ -96,12 +86,11 @@ fn normalize_units(vm: &Vm, string: JsString, units: &[u16], form: &str) -> Comp
             _ => DecomposingNormalizerBorrowed::new_nfkd().normalize_utf16(run),
         };
         if run.len() == units.len() {
-            vm.check_string_length(normal.len())?;
-            return Ok(if *normal == *run { string } else { vm.string_from(Chars::Utf16(&normal)) }.into());
+            return (*normal != *run).then(|| normal.into_owned());
         }
-        out.push_chars(Chars::Utf16(&normal));
-        let Some((&lone, after)) = after.split_first() else { return Ok(out.finish(vm)?.into()) };
-        out.push_unit(lone);
+        out.extend_from_slice(&normal);
+        let Some((&lone, after)) = after.split_first() else { return Some(out) };
+        out.push(lone);
         rest = after;
     }
 }
@@ -111,15 +100,10 @@ fn cycle(vm: &Vm, pattern: JsString, length: usize) -> Completion<JsString> {
     if length <= pattern.len() {
         return Ok(pattern.substring(vm, 0, length));
     }
-    vm.check_string_length(length)?;
-    Ok(with_units!(pattern.chars(), |units| JsString::build(vm, length, |out| {
+    with_units!(pattern.chars(), |units| build_string(vm, length, |out| {
         out[..units.len()].copy_from_slice(units);
-        let mut filled = units.len();
-        while filled < length {
-            out.copy_within(..filled.min(length - filled), filled);
-            filled *= 2;
-        }
-    })))
+        repeat_start(vm, units.len(), length, |count, to| out.copy_within(..count, to))
+    }))
 }
 
 /// The padding of <https://tc39.es/ecma262/#sec-stringpaddingbuiltinsimpl>.
@@ -154,22 +138,41 @@ fn repeat(vm: &Vm, this: Value, args: Args) -> Completion {
     Ok(cycle(vm, string, string.len().saturating_mul(count as usize))?.into())
 }
 
+/// Where the white space at the start ends.
+#[inline]
+fn visible_start(vm: &Vm, text: Chars) -> Completion<usize> {
+    let found = find_in_pieces(vm, 0..text.len(), true, |piece| {
+        let rest = text.slice(piece.clone()).trim_start();
+        (!rest.is_empty()).then(|| piece.end - rest.len())
+    })?;
+    Ok(found.unwrap_or(text.len()))
+}
+
+/// Where the white space at the end starts, but not before `start`.
+#[inline]
+fn visible_end(vm: &Vm, text: Chars, start: usize) -> Completion<usize> {
+    let found = find_in_pieces(vm, start..text.len(), false, |piece| {
+        let rest = text.slice(piece.clone()).trim_end();
+        (!rest.is_empty()).then(|| piece.start + rest.len())
+    })?;
+    Ok(found.unwrap_or(start))
+}
+
 /// <https://tc39.es/ecma262/#sec-string.prototype.trim>
 fn trim(vm: &Vm, this: Value, _: Args) -> Completion {
     let string = this_string(vm, this, "trim")?;
-    let rest = string.chars().trim_start();
-    let start = string.len() - rest.len();
-    Ok(string.substring(vm, start, start + rest.trim_end().len()).into())
+    let start = visible_start(vm, string.chars())?;
+    Ok(string.substring(vm, start, visible_end(vm, string.chars(), start)?).into())
 }
 
 /// <https://tc39.es/ecma262/#sec-string.prototype.trimstart>
 fn trim_start(vm: &Vm, this: Value, _: Args) -> Completion {
     let string = this_string(vm, this, "trimStart")?;
-    Ok(string.substring(vm, string.len() - string.chars().trim_start().len(), string.len()).into())
+    Ok(string.substring(vm, visible_start(vm, string.chars())?, string.len()).into())
 }
 
 /// <https://tc39.es/ecma262/#sec-string.prototype.trimend>
 fn trim_end(vm: &Vm, this: Value, _: Args) -> Completion {
     let string = this_string(vm, this, "trimEnd")?;
-    Ok(string.substring(vm, 0, string.chars().trim_end().len()).into())
+    Ok(string.substring(vm, 0, visible_end(vm, string.chars(), 0)?).into())
 }

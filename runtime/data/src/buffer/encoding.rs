@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use base64::Engine;
 use gbc_builtins::binary::codecs::{base64, read_hex, write_hex};
+use gbc_builtins::support::pace::{BULK, narrow_text, on_text, to_utf8};
 use gbc_core::*;
 use gbc_host::bytes::ByteView;
 
@@ -32,25 +33,28 @@ impl Encoding {
         Self::of(args.get(index)).unwrap_or(Self::Utf8)
     }
 
-    pub fn encode(self, text: Chars<'_>) -> Cow<'_, [u8]> {
+    pub fn encode<'a>(self, vm: &Vm, text: Chars<'a>) -> Completion<Cow<'a, [u8]>> {
         match self {
-            Self::Utf8 => text.to_utf8(),
-            Self::Utf16 => {
+            Self::Utf8 => to_utf8(vm, text),
+            Self::Utf16 => on_text(vm, text, BULK, |text| {
                 text.with_utf16(|units| units.iter().flat_map(|unit| unit.to_le_bytes()).collect())
-            }
-            Self::Latin1 | Self::Ascii => low_bytes(text),
-            Self::Base64 | Self::Base64Url => from_base64(self == Self::Base64Url, &low_bytes(text)).into(),
-            Self::Hex => read_hex(&low_bytes(text)).into(),
+            }),
+            Self::Latin1 | Self::Ascii => Ok(low_bytes(text)),
+            Self::Base64 | Self::Base64Url => on_text(vm, text, BULK, move |text| {
+                from_base64(self == Self::Base64Url, &low_bytes(text)).into()
+            }),
+            Self::Hex => on_text(vm, text, BULK, |text| read_hex(&low_bytes(text)).into()),
         }
     }
 
     /// How many characters `count` bytes become, in an encoding whose text is always Latin-1.
-    fn narrow_length(self, count: usize) -> Option<usize> {
+    fn narrow_length(self, count: usize) -> usize {
         match self {
-            Self::Utf8 | Self::Utf16 => None,
-            Self::Latin1 | Self::Ascii => Some(count),
-            Self::Base64 | Self::Base64Url => base64::encoded_len(count, self == Self::Base64),
-            Self::Hex => Some(count * 2),
+            Self::Base64 | Self::Base64Url => {
+                base64::encoded_len(count, self == Self::Base64).unwrap_or(usize::MAX)
+            }
+            Self::Hex => count * 2,
+            _ => count,
         }
     }
 
@@ -66,16 +70,22 @@ impl Encoding {
     }
 
     pub fn decode(self, vm: &Vm, bytes: &[u8]) -> Completion<JsString> {
-        if let Some(length) = self.narrow_length(bytes.len()) {
-            vm.check_string_length(length)?;
-            return Ok(JsString::build(vm, length, |out| self.write_narrow(bytes, out)));
-        }
         let units = match self {
             Self::Utf8 => utf8_to_utf16(bytes),
-            _ => bytes.as_chunks().0.iter().map(|&pair| u16::from_le_bytes(pair)).collect(),
+            Self::Utf16 => little_endian_units(bytes),
+            _ => {
+                let length_of = |count| self.narrow_length(count);
+                return narrow_text(vm, bytes.len(), length_of, |piece, out| {
+                    self.write_narrow(&bytes[piece], out)
+                });
+            }
         };
         vm.check_string_length(units.len()).map(|()| vm.string_from(Chars::Utf16(&units)))
     }
+}
+
+fn little_endian_units(bytes: &[u8]) -> Vec<u16> {
+    bytes.as_chunks().0.iter().map(|&pair| u16::from_le_bytes(pair)).collect()
 }
 
 fn low_bytes(text: Chars<'_>) -> Cow<'_, [u8]> {
@@ -115,17 +125,18 @@ fn from_base64(is_url: bool, text: &[u8]) -> Vec<u8> {
 pub fn encode(vm: &Vm, _: Value, args: Args) -> Completion {
     let text = args.get(0).to_string(vm)?;
     vm.reserve_memory(text.len())?;
-    new_buffer(vm, &Encoding::argument(args, 1).encode(text.chars()))
+    new_buffer(vm, &Encoding::argument(args, 1).encode(vm, text.chars())?)
 }
 
 /// `decode(buffer, encoding, start, end)`
 pub fn decode(vm: &Vm, _: Value, args: Args) -> Completion {
     let (view, encoding) = (ByteView::of(vm, args.get(0))?, Encoding::argument(args, 1));
     let view = view.slice(size(args, 2)..size(args, 3));
-    let text = match encoding.narrow_length(view.len()) {
-        Some(length) => view.to_narrow_text(vm, length, |bytes, out| encoding.write_narrow(bytes, out)),
-        None if encoding == Encoding::Utf8 => view.to_text(vm),
-        None => encoding.decode(vm, &view.to_vec()),
+    let length_of = |count| encoding.narrow_length(count);
+    let text = match encoding {
+        Encoding::Utf8 => view.to_text(vm),
+        Encoding::Utf16 => view.to_wide_text(vm, little_endian_units),
+        _ => view.to_narrow_text(vm, length_of, |bytes, out| encoding.write_narrow(bytes, out)),
     };
     text.map(Value::from)
 }
@@ -136,7 +147,7 @@ pub fn write(vm: &Vm, _: Value, args: Args) -> Completion {
     let room = ByteView::of(vm, args.get(0))?.slice(size(args, 3)..size(args, 4));
     let is_direct = !matches!(encoding, Encoding::Base64 | Encoding::Base64Url | Encoding::Hex);
     let used = if is_direct { text.len().min(room.len() + 1) } else { text.len() };
-    let bytes = encoding.encode(text.chars().slice(0..used));
+    let bytes = encoding.encode(vm, text.chars().slice(0..used))?;
     let mut count = bytes.len().min(room.len());
     match encoding {
         Encoding::Utf8 => {
@@ -169,13 +180,14 @@ pub fn byte_length(vm: &Vm, _: Value, args: Args) -> Completion {
 /// Gives nothing for text that is not base64: <https://infra.spec.whatwg.org/#forgiving-base64-decode>
 pub fn atob(vm: &Vm, _: Value, args: Args) -> Completion {
     let text = args.get(0).to_string(vm)?;
-    let digits = without_whitespace(&text.chars().to_utf8());
-    match base64(false, true).decode(&digits) {
-        Ok(bytes) if digits.len().is_multiple_of(4) || !digits.ends_with(b"=") => {
-            Encoding::Latin1.decode(vm, &bytes).map(Value::from)
-        }
-        _ => Ok(Value::UNDEFINED),
-    }
+    let bytes = on_text(vm, text.chars(), BULK, |text| {
+        let digits = without_whitespace(&text.to_utf8());
+        base64(false, true)
+            .decode(&digits)
+            .ok()
+            .filter(|_| digits.len().is_multiple_of(4) || !digits.ends_with(b"="))
+    })?;
+    bytes.map_or(Ok(Value::UNDEFINED), |bytes| Encoding::Latin1.decode(vm, &bytes).map(Value::from))
 }
 
 /// Gives nothing for text beyond Latin-1.

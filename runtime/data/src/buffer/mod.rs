@@ -101,16 +101,16 @@ fn part(vm: &Vm, _: Value, args: Args) -> Completion {
 fn copy(vm: &Vm, _: Value, args: Args) -> Completion {
     let source = ByteView::of(vm, args.get(0))?.slice(size(args, 3)..size(args, 4));
     let target = ByteView::of(vm, args.get(1))?.slice(size(args, 2)..usize::MAX);
-    Ok(source.copy_to(target).into())
+    Ok(source.copy_to(vm, target)?.into())
 }
 
 /// `swap(buffer, width)` reverses each group of 2, 4 or 8 bytes.
 fn swap(vm: &Vm, _: Value, args: Args) -> Completion {
     let width = size(args, 1);
-    ByteView::of(vm, args.get(0))?.lend(|bytes| match width {
+    ByteView::of(vm, args.get(0))?.lend_in_pieces(vm, |bytes| match width {
         2 => bytes.as_chunks_mut().0.iter_mut().for_each(|it| *it = u16::from_be_bytes(*it).to_le_bytes()),
         4 => bytes.as_chunks_mut().0.iter_mut().for_each(|it| *it = u32::from_be_bytes(*it).to_le_bytes()),
         _ => bytes.as_chunks_mut().0.iter_mut().for_each(|it| *it = u64::from_be_bytes(*it).to_le_bytes()),
-    });
+    })?;
     Ok(Value::UNDEFINED)
 }

@@ -7,13 +7,14 @@ use aes::cipher::{
     BlockCipherDecrypt, BlockCipherEncrypt, BlockModeDecrypt, BlockModeEncrypt, KeyInit, KeyIvInit,
     StreamCipher,
 };
+use gbc_builtins::support::to_text;
 use gbc_core::members::*;
 use gbc_core::*;
 use gbc_host::bytes::ByteView;
 use ghash::GHash;
 use ghash::universal_hash::UniversalHash;
 
-use super::{Failure, Outcome, bytes, deliver, handle, new_handle, text};
+use super::{Failure, Outcome, bytes, deliver, handle, new_handle};
 use crate::buffer::{allocate, new_buffer};
 
 /// So much stays in the nearest cache from being copied until it has been authenticated.
@@ -152,8 +153,12 @@ impl ObjectData for Cipher {}
 
 /// `cipher(mode, encrypts, key, iv)`
 fn open(vm: &Vm, _: Value, args: Args) -> Completion {
-    let state =
-        State::new(&text(vm, args, 0)?, args.get(1).to_boolean(), &bytes(vm, args, 2)?, &bytes(vm, args, 3)?);
+    let state = State::new(
+        &to_text(vm, args.get(0))?,
+        args.get(1).to_boolean(),
+        &bytes(vm, args, 2)?,
+        &bytes(vm, args, 3)?,
+    );
     let state = state.map_err(|failure| failure.throw(vm))?;
     vm.charge(size_of_val(&*state.transform));
     Ok(new_handle(vm, Cipher(state.into())))
@@ -165,8 +170,9 @@ fn transform(vm: &Vm, _: Value, args: Args) -> Completion {
     let result = allocate(vm, input.len())?;
     let (output, state) = (ByteView::of(vm, result)?, &mut *cipher.0.borrow_mut());
     for start in (0..input.len()).step_by(PIECE) {
+        vm.poll()?;
         let piece = output.slice(start..start + PIECE);
-        input.slice(start..start + PIECE).copy_to(piece);
+        input.slice(start..start + PIECE).copy_to(vm, piece)?;
         piece.lend(|bytes| state.run(bytes)).map_err(|failure| failure.throw(vm))?;
     }
     Ok(result)

@@ -11,6 +11,9 @@ use crate::buffer::size;
 /// PBKDF2 with fewer rounds than this, counted over all blocks, is over before a thread would have started.
 const QUICK_ROUNDS: usize = 1 << 16;
 
+/// The same for a secret and a salt of fewer bytes than this.
+const QUICK_BYTES: usize = 1 << 10;
+
 pub static METHODS: &[Member] =
     &[method("pbkdf2", 6, pbkdf2), method("hkdf", 6, hkdf), method("scrypt", 7, scrypt)];
 
@@ -22,6 +25,7 @@ fn derive(
 ) -> Completion {
     let (secret, salt, length) = (bytes(vm, args, 1)?, bytes(vm, args, 2)?, size(args, 3));
     vm.reserve_memory(length)?;
+    let is_quick = is_quick && secret.len() + salt.len() < QUICK_BYTES;
     let work = move || {
         let mut key = vec![0; length];
         if length == 0 { Ok(key) } else { fill(&secret, &salt, &mut key).map(|()| key) }

@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 
+use gbc_builtins::support::pace::in_pieces;
 use gbc_core::members::*;
 use gbc_core::*;
 use gbc_host::bytes::ByteView;
@@ -10,9 +11,6 @@ use sha2::digest::{FixedOutput, Update};
 
 use super::{Outcome, handle, new_handle};
 use crate::buffer::{Encoding, new_buffer};
-
-/// So much is hashed between looks at the time limit.
-const PIECE: usize = 1 << 20;
 
 pub static METHODS: &[Member] = &[
     method("hasher", 2, |vm, _, args| Ok(wrap(vm, start(vm, args.get(0), args.get(1))?))),
@@ -91,15 +89,10 @@ fn start(vm: &Vm, number: Value, key: Value) -> Completion<Box<dyn Hasher>> {
 
 fn feed(vm: &Vm, hasher: &mut dyn Hasher, data: Value, encoding: Encoding) -> Completion<()> {
     if let Some(text) = data.as_string() {
-        hasher.absorb(&encoding.encode(text.chars()));
-        return Ok(());
+        let bytes = encoding.encode(vm, text.chars())?;
+        return in_pieces(vm, 0..bytes.len(), |piece| hasher.absorb(&bytes[piece]));
     }
-    let view = ByteView::of(vm, data)?;
-    for start in (0..view.len()).step_by(PIECE) {
-        vm.poll()?;
-        view.slice(start..start + PIECE).lend(|bytes| hasher.absorb(bytes));
-    }
-    Ok(())
+    ByteView::of(vm, data)?.lend_in_pieces(vm, |bytes| hasher.absorb(bytes))
 }
 
 /// A string if there is an encoding, or else a Buffer.

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
+use gbc_builtins::support::pace::BULK;
+use gbc_builtins::support::to_text;
 use gbc_core::members::*;
 use gbc_core::*;
 use gbc_host::bytes::ByteView;
 
-use super::{
-    Failure, Outcome, bytes, common_schemes, curves, deliver, handle, new_handle, rsa, run_slowly, text,
-};
+use super::{Failure, Outcome, bytes, common_schemes, curves, deliver, handle, new_handle, rsa, run_slowly};
 use crate::buffer::{new_buffer, size};
 
 /// About what a key holds outside the heap.
@@ -20,7 +20,7 @@ pub static METHODS: &[Member] = &[
     method("keyFromParts", 2, from_parts),
     method("keyKind", 1, |vm, _, args| Ok(vm.string(key(vm, args, 0)?.kind()).into())),
     method("keyParts", 1, parts),
-    method("keyToDer", 2, |vm, _, args| deliver(vm, key(vm, args, 0)?.to_der(&text(vm, args, 1)?))),
+    method("keyToDer", 2, |vm, _, args| deliver(vm, key(vm, args, 0)?.to_der(&to_text(vm, args.get(1))?))),
     method("sign", 7, sign),
     method("verify", 7, verify),
     method("agree", 2, agree),
@@ -105,7 +105,7 @@ fn deliver_key(vm: &Vm, outcome: Outcome<Shared>) -> Completion {
 }
 
 fn family(vm: &Vm, args: Args) -> Completion<&'static Family> {
-    let kind = text(vm, args, 0)?;
+    let kind = to_text(vm, args.get(0))?;
     let found = FAMILIES.into_iter().find(|family| family.kind == kind);
     found.ok_or_else(|| Failure::new("The type of key is not supported").throw(vm))
 }
@@ -118,7 +118,7 @@ fn generate(vm: &Vm, _: Value, args: Args) -> Completion {
 
 /// `keyFromDer(format, bytes)`
 fn from_der(vm: &Vm, _: Value, args: Args) -> Completion {
-    let (format, der) = (text(vm, args, 0)?, bytes(vm, args, 1)?);
+    let (format, der) = (to_text(vm, args.get(0))?, bytes(vm, args, 1)?);
     let found = FAMILIES.iter().find_map(|family| (family.from_der)(&format, &der).ok());
     deliver_key(
         vm,
@@ -143,7 +143,7 @@ fn parts(vm: &Vm, _: Value, args: Args) -> Completion {
 
 fn scheme(vm: &Vm, args: Args) -> Completion<Scheme> {
     let salt_length = args.get(4).is_number().then(|| size(args, 4).min(u16::MAX.into()));
-    Ok(Scheme { digest: size(args, 2), form: text(vm, args, 3)?, salt_length })
+    Ok(Scheme { digest: size(args, 2), form: to_text(vm, args.get(3))?, salt_length })
 }
 
 /// `sign(key, hash, digest, form, saltLength, message, isAsync)`. The message may be left out, except that
@@ -155,7 +155,13 @@ fn sign(vm: &Vm, _: Value, args: Args) -> Completion {
         let common = message.and_then(|message| common_schemes::sign(&*key, &scheme, &message));
         common.unwrap_or_else(|| key.sign(&scheme, &hash))
     };
-    if args.get(6).to_boolean() { run_slowly(vm, args.get(6), work, deliver) } else { deliver(vm, work()) }
+    let is_long =
+        args.all().iter().filter_map(|&value| ByteView::try_of(value)).any(|view| view.len() > BULK);
+    if args.get(6).to_boolean() || is_long {
+        run_slowly(vm, args.get(6), work, deliver)
+    } else {
+        deliver(vm, work())
+    }
 }
 
 /// As `sign`, with the signature last.

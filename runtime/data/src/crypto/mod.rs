@@ -9,9 +9,6 @@ mod digest;
 mod keys;
 mod rsa;
 
-use std::sync::mpsc;
-use std::time::Duration;
-
 use aes::cipher::{KeyIvInit, StreamCipher};
 use gbc_core::members::*;
 use gbc_core::*;
@@ -53,10 +50,6 @@ fn bytes(vm: &Vm, args: Args, index: usize) -> Completion<Vec<u8>> {
     ByteView::of(vm, args.get(index)).map(ByteView::to_vec)
 }
 
-fn text(vm: &Vm, args: Args, index: usize) -> Completion<String> {
-    Ok(args.get(index).to_string(vm)?.to_string())
-}
-
 fn deliver(vm: &Vm, outcome: Outcome) -> Completion {
     new_buffer(vm, &outcome.map_err(|failure| failure.throw(vm))?)
 }
@@ -81,17 +74,7 @@ fn run_slowly<T: Send + 'static>(
     if is_async.to_boolean() {
         return gbc_host::task::spawn_blocking(vm, work, settle);
     }
-    let (sender, receiver) = mpsc::channel();
-    std::thread::Builder::new()
-        .spawn(move || sender.send(work()))
-        .map_err(|error| Failure::from(error).throw(vm))?;
-    loop {
-        match receiver.recv_timeout(Duration::from_millis(10)) {
-            Ok(result) => return settle(vm, result),
-            Err(mpsc::RecvTimeoutError::Timeout) => vm.poll()?,
-            Err(error) => return Err(Failure::from(error).throw(vm)),
-        }
-    }
+    settle(vm, vm.interruptibly(work)?)
 }
 
 /// `random(view)` fills it with a keystream whose key comes fresh from the operating system, which is slow to

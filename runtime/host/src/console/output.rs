@@ -3,13 +3,11 @@
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::HashMap;
 use std::io::IsTerminal;
-use std::os::fd::AsFd;
 use std::time::Instant;
 
 use gbc_core::*;
-use nix::errno::Errno;
-use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
 
+use crate::descriptor::write_all;
 use crate::format::to_value;
 use crate::inspect::Options;
 
@@ -64,24 +62,12 @@ traced! {
 /// Writes a line to standard output, or to standard error for a warning or an error.
 pub fn print_line(level: Level, text: &str) {
     let line = [text, "\n"].concat();
-    if level >= Level::Warn {
-        write_all(std::io::stderr().lock(), line.as_bytes());
+    // A reader that has gone is no fault of the script.
+    let _ = if level >= Level::Warn {
+        write_all(std::io::stderr().lock(), true, line.as_bytes(), None)
     } else {
-        write_all(std::io::stdout().lock(), line.as_bytes());
-    }
-}
-
-/// Waits for a slow reader even if the stream does not block. One that has gone is no fault of the script.
-fn write_all(stream: impl AsFd, mut bytes: &[u8]) {
-    while !bytes.is_empty() {
-        match nix::unistd::write(&stream, bytes) {
-            Ok(count) => bytes = &bytes[count..],
-            Err(Errno::EAGAIN | Errno::EINTR) => {
-                let _ = poll(&mut [PollFd::new(stream.as_fd(), PollFlags::POLLOUT)], PollTimeout::NONE);
-            }
-            Err(_) => return,
-        }
-    }
+        write_all(std::io::stdout().lock(), true, line.as_bytes(), None)
+    };
 }
 
 /// <https://no-color.org/>, <https://force-color.org/>

@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use gbc_builtins::support::pace::{PIECE, on_text};
 use gbc_core::*;
 
 use super::{Compact, Options, plural};
@@ -10,9 +11,10 @@ use super::{Compact, Options, plural};
 const SHORT: usize = 16;
 
 pub fn show(vm: &Vm, options: &Options, value: Value, indentation: usize) -> Completion<String> {
+    vm.poll()?;
     let digits = |text: String| if options.numeric_separator { separate(&text) } else { text };
     let (style, text) = match value.unpack() {
-        Unpacked::String(string) => return Ok(show_string(vm, options, string.chars(), indentation)),
+        Unpacked::String(string) => return show_string(vm, options, string.chars(), indentation),
         Unpacked::Number(number) if number == 0.0 && number.is_sign_negative() => ("number", "-0".into()),
         Unpacked::Number(_) => ("number", digits(value.describe())),
         Unpacked::BigInt(bigint) => ("bigint", digits(bigint.to_string(vm, 10)?.to_string()) + "n"),
@@ -39,20 +41,25 @@ fn separate(number: &str) -> String {
     text
 }
 
-fn show_string(vm: &Vm, options: &Options, chars: Chars, indentation: usize) -> String {
+fn show_string(vm: &Vm, options: &Options, chars: Chars, indentation: usize) -> Completion<String> {
     let units: Vec<_> = chars.iter().take(options.max_string_length).collect();
-    let line = |units: &[u16]| options.paint(vm, "string", quote(units));
+    let line = |units: &[u16]| {
+        vm.poll()?;
+        let quoted = on_text(vm, Chars::Utf16(units), PIECE, |text| text.with_utf16(quote))?;
+        Ok(options.paint(vm, "string", quoted))
+    };
     let is_long = units.len() > SHORT && units.len() + indentation + 4 > options.break_length;
     let text = if is_long && options.compact != Compact::Always {
-        let lines: Vec<_> = units.split_inclusive(|&unit| unit == u16::from(b'\n')).map(line).collect();
+        let lines: Vec<_> =
+            units.split_inclusive(|&unit| unit == u16::from(b'\n')).map(line).collect::<Completion<_>>()?;
         lines.join(&format!(" +\n{}", " ".repeat(indentation + 2)))
     } else {
-        line(&units)
+        line(&units)?
     };
-    match chars.len() - units.len() {
+    Ok(match chars.len() - units.len() {
         0 => text,
         rest => format!("{text}... {rest} more character{}", plural(rest)),
-    }
+    })
 }
 
 /// In the first kind of quotes that needs no escapes.

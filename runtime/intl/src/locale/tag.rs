@@ -1,11 +1,12 @@
 //! Parsing and canonicalising language tags.
 
+use gbc_builtins::support::to_text;
 use gbc_core::*;
 use icu_locale::extensions::unicode::Key as Keyword;
 use icu_locale::{Locale, LocaleCanonicalizer};
 
 use super::LocaleObject;
-use crate::options::{invalid, to_text};
+use crate::options::invalid;
 
 /// ICU4X keeps subtags sorted as it parses, which takes quadratic time.
 pub const LONGEST_TAG: usize = 2048;

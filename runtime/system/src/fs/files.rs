@@ -1,17 +1,17 @@
 //! Operations on open files.
 
 use std::io;
-use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use gbc_core::members::*;
 use gbc_core::*;
 use gbc_host::bytes::{ByteView, bytes_or_utf8};
+use gbc_host::descriptor::{patiently, write_all};
 use gbc_host::permissions::{Links, Permissions};
 use nix::errno::Errno;
 use nix::fcntl::OFlag;
-use nix::poll::{PollFd, PollFlags, PollTimeout};
+use nix::poll::PollFlags;
 use nix::sys::stat::{self, Mode};
 use nix::sys::uio;
 use nix::unistd;
@@ -145,21 +145,9 @@ fn change(
     })
 }
 
-/// Waits if another process has made a shared descriptor non-blocking.
-fn patiently<T>(
-    file: &Descriptor,
-    event: PollFlags,
-    mut call: impl FnMut() -> nix::Result<T>,
-) -> nix::Result<T> {
-    loop {
-        match call() {
-            Err(Errno::EAGAIN) if matches!(file, Descriptor::Standard(_)) => {
-                let _ = nix::poll::poll(&mut [PollFd::new(file.as_fd(), event)], PollTimeout::NONE);
-            }
-            Err(Errno::EINTR) => {}
-            result => return result,
-        }
-    }
+/// Whether another process may have made it non-blocking.
+fn is_shared(file: &Descriptor) -> bool {
+    matches!(file, Descriptor::Standard(_))
 }
 
 fn position(value: Value) -> Option<i64> {
@@ -167,25 +155,10 @@ fn position(value: Value) -> Option<i64> {
 }
 
 fn read_some(file: &Descriptor, buffer: &mut [u8], position: Option<i64>) -> nix::Result<usize> {
-    patiently(file, PollFlags::POLLIN, || match position {
+    patiently(file, is_shared(file), PollFlags::POLLIN, || match position {
         Some(position) => uio::pread(file, buffer, position),
         None => unistd::read(file, buffer),
     })
-}
-
-fn write_all(file: &Descriptor, bytes: &[u8], position: Option<i64>) -> nix::Result<usize> {
-    let mut written = 0;
-    while written < bytes.len() {
-        let result = patiently(file, PollFlags::POLLOUT, || match position {
-            Some(position) => uio::pwrite(file, &bytes[written..], position + written as i64),
-            None => unistd::write(file, &bytes[written..]),
-        });
-        match result {
-            Err(Errno::EAGAIN) if written > 0 => break,
-            result => written += result?,
-        }
-    }
-    Ok(written)
 }
 
 /// `(descriptor, view, position)`. It gives at most as many bytes as the view has, and leaves that unchanged.
@@ -201,7 +174,7 @@ fn read(vm: &Vm, this: Value, args: Args) -> Completion {
 
 fn write(vm: &Vm, this: Value, args: Args) -> Completion {
     let (bytes, position) = (bytes_or_utf8(vm, args.get(1))?, position(args.get(2)));
-    on_file(vm, this, args, "write", move |file| write_all(&file, &bytes, position))
+    on_file(vm, this, args, "write", move |file| write_all(&file, is_shared(&file), &bytes, position))
 }
 
 impl io::Read for Descriptor {
@@ -243,7 +216,7 @@ fn write_file(vm: &Vm, this: Value, args: Args) -> Completion {
         (Target::parse(vm, args)?, bytes_or_utf8(vm, args.get(3))?, args.get(4).to_boolean());
     perform(vm, this, move |access| {
         let file = target.open(access, "write")?;
-        let written = write_all(&file, &bytes, None);
+        let written = write_all(&file, is_shared(&file), &bytes, None);
         written
             .and_then(|count| if count < bytes.len() { Err(Errno::EAGAIN) } else { Ok(()) })
             .during("write")?;

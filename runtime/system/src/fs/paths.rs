@@ -19,43 +19,49 @@ use crate::convert::{During, Outcome, Output, path};
 
 pub static MEMBERS: &[Member] = &[
     method("stat", 1, |vm, this, args| {
-        reading(vm, this, args, Follow, "stat", |it| stat::stat(it).map(stat_fields))
+        checked(vm, this, args, READ, Follow, "stat", |it| stat::stat(it).map(stat_fields))
     }),
     method("lstat", 1, |vm, this, args| {
-        reading(vm, this, args, KeepLast, "lstat", |it| stat::lstat(it).map(stat_fields))
+        checked(vm, this, args, READ, KeepLast, "lstat", |it| stat::lstat(it).map(stat_fields))
     }),
-    method("statfs", 1, |vm, this, args| reading(vm, this, args, Follow, "statfs", file_system_fields)),
-    method("readdir", 1, |vm, this, args| reading(vm, this, args, Follow, "scandir", entries)),
+    method("statfs", 1, |vm, this, args| checked(vm, this, args, READ, Follow, "statfs", file_system_fields)),
+    method("readdir", 1, |vm, this, args| checked(vm, this, args, READ, Follow, "scandir", entries)),
     method("readlink", 1, |vm, this, args| {
-        reading(vm, this, args, KeepLast, "readlink", |it| fs::read_link(it))
+        checked(vm, this, args, READ, KeepLast, "readlink", |it| fs::read_link(it))
     }),
     method("realpath", 1, |vm, this, args| {
-        reading(vm, this, args, Follow, "realpath", |it| fs::canonicalize(it))
+        checked(vm, this, args, READ, Follow, "realpath", |it| fs::canonicalize(it))
     }),
     method("access", 2, |vm, this, args| {
         let mode = AccessFlags::from_bits_truncate(args.get(1).to_int32(vm)?);
-        reading(vm, this, args, Follow, "access", move |it| unistd::access(it, mode))
+        checked(vm, this, args, READ, Follow, "access", move |it| unistd::access(it, mode))
     }),
     method("unlink", 1, |vm, this, args| {
-        writing(vm, this, args, KeepLast, "unlink", |it| fs::remove_file(it))
+        checked(vm, this, args, WRITE, KeepLast, "unlink", |it| fs::remove_file(it))
     }),
-    method("rmdir", 1, |vm, this, args| writing(vm, this, args, KeepLast, "rmdir", |it| fs::remove_dir(it))),
+    method("rmdir", 1, |vm, this, args| {
+        checked(vm, this, args, WRITE, KeepLast, "rmdir", |it| fs::remove_dir(it))
+    }),
     method("removeTree", 1, |vm, this, args| {
-        writing(vm, this, args, KeepLast, "rm", |it| fs::remove_dir_all(it))
+        checked(vm, this, args, WRITE, KeepLast, "rm", |it| fs::remove_dir_all(it))
     }),
-    method("mkdtemp", 1, |vm, this, args| writing(vm, this, args, KeepLast, "mkdtemp", unistd::mkdtemp)),
+    method("mkdtemp", 1, |vm, this, args| {
+        checked(vm, this, args, WRITE, KeepLast, "mkdtemp", unistd::mkdtemp)
+    }),
     method("mkdir", 3, make_directory),
     method("chmod", 2, |vm, this, args| {
         let mode = fs::Permissions::from_mode(args.get(1).to_uint32(vm)?);
-        writing(vm, this, args, Follow, "chmod", |it| fs::set_permissions(it, mode))
+        checked(vm, this, args, WRITE, Follow, "chmod", |it| fs::set_permissions(it, mode))
     }),
     method("chown", 3, |vm, this, args| {
         let [user, group] = owners(args);
-        writing(vm, this, args, Follow, "chown", move |it| std::os::unix::fs::chown(it, user, group))
+        checked(vm, this, args, WRITE, Follow, "chown", move |it| std::os::unix::fs::chown(it, user, group))
     }),
     method("lchown", 3, |vm, this, args| {
         let [user, group] = owners(args);
-        writing(vm, this, args, KeepLast, "lchown", move |it| std::os::unix::fs::lchown(it, user, group))
+        checked(vm, this, args, WRITE, KeepLast, "lchown", move |it| {
+            std::os::unix::fs::lchown(it, user, group)
+        })
     }),
     method("utimes", 3, |vm, this, args| set_times(vm, this, args, Follow)),
     method("lutimes", 3, |vm, this, args| set_times(vm, this, args, KeepLast)),
@@ -80,11 +86,15 @@ pub static MEMBERS: &[Member] = &[
 ];
 
 type Check = fn(&Permissions, &Path, Links) -> Result<(), Denied>;
+const READ: Check = Permissions::check_read;
+const WRITE: Check = Permissions::check_write;
 
 fn checked<T: Output + Send + 'static, E: Into<io::Error>>(
     vm: &Vm,
-    (this, args): (Value, Args),
-    (check, links): (Check, Links),
+    this: Value,
+    args: Args,
+    check: Check,
+    links: Links,
     syscall: &'static str,
     work: impl FnOnce(&Path) -> Result<T, E> + Send + 'static,
 ) -> Completion {
@@ -95,28 +105,6 @@ fn checked<T: Output + Send + 'static, E: Into<io::Error>>(
             at(work(&path), syscall, &path)
         })
     })
-}
-
-fn reading<T: Output + Send + 'static, E: Into<io::Error>>(
-    vm: &Vm,
-    this: Value,
-    args: Args,
-    links: Links,
-    syscall: &'static str,
-    work: impl FnOnce(&Path) -> Result<T, E> + Send + 'static,
-) -> Completion {
-    checked(vm, (this, args), (Permissions::check_read, links), syscall, work)
-}
-
-fn writing<T: Output + Send + 'static, E: Into<io::Error>>(
-    vm: &Vm,
-    this: Value,
-    args: Args,
-    links: Links,
-    syscall: &'static str,
-    work: impl FnOnce(&Path) -> Result<T, E> + Send + 'static,
-) -> Completion {
-    checked(vm, (this, args), (Permissions::check_write, links), syscall, work)
 }
 
 fn between<T>(result: io::Result<T>, syscall: &'static str, from: &Path, to: &Path) -> Outcome<T> {
@@ -182,7 +170,7 @@ fn set_times(vm: &Vm, this: Value, args: Args, links: Links) -> Completion {
         Follow => ("utime", UtimensatFlags::FollowSymlink),
         KeepLast => ("lutime", UtimensatFlags::NoFollowSymlink),
     };
-    writing(vm, this, args, links, syscall, move |it| {
+    checked(vm, this, args, WRITE, links, syscall, move |it| {
         stat::utimensat(AT_FDCWD, it, &accessed, &modified, flag)
     })
 }

@@ -8,6 +8,7 @@ use std::os::fd::{AsFd, BorrowedFd};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use gbc_builtins::support::to_text;
 use gbc_core::members::*;
 use gbc_core::*;
 use gbc_host::errors::SystemError;
@@ -17,7 +18,7 @@ use gbc_host::task;
 use socket2::{Domain, SockRef, Socket, TcpKeepalive, Type};
 use tokio::net::{TcpListener, TcpSocket, TcpStream, UnixListener, UnixStream};
 
-use crate::convert::{During, Failure, Outcome, Output, field, optional, path, text};
+use crate::convert::{During, Failure, Outcome, Output, field, optional, path};
 use crate::handle::{Handle, Opened, Stream, Transport};
 
 /// How long one address may take while there are others to try.
@@ -25,7 +26,7 @@ const ATTEMPT_TIME: Duration = Duration::from_secs(2);
 
 pub static BINDING: Blueprint = Blueprint::object(&[&[
     method("lookup", 1, |vm, _, args| {
-        let (host, permissions) = (text(vm, args.get(0))?, Permissions::of(vm));
+        let (host, permissions) = (to_text(vm, args.get(0))?, Permissions::of(vm));
         let found = async move {
             permissions.check_net(&host, None)?;
             Outcome::Ok(lookup(&host, 0).await?.iter().map(|it| it.ip().to_string()).collect::<Vec<_>>())
@@ -94,9 +95,9 @@ fn check_socket_file(permissions: &Permissions, path: &Path) -> Outcome<()> {
 fn connect(vm: &Vm, _: Value, args: Args) -> Completion {
     let (get, permissions) = (|name| field(vm, args.get(0), name), Permissions::of(vm));
     let (file, host, port) =
-        (optional(vm, get("path")?, path)?, text(vm, get("host")?)?, get("port")?.to_uint32(vm)? as u16);
+        (optional(vm, get("path")?, path)?, to_text(vm, get("host")?)?, get("port")?.to_uint32(vm)? as u16);
     let (family, local_port) = (get("family")?.to_int32(vm)?, get("localPort")?.to_uint32(vm)? as u16);
-    let local = optional(vm, get("localAddress")?, text)?.and_then(|address| address.parse().ok());
+    let local = optional(vm, get("localAddress")?, to_text)?.and_then(|address| address.parse().ok());
     let connected = async move {
         if let Some(file) = file {
             check_socket_file(&permissions, &file)?;
@@ -155,7 +156,7 @@ fn listen(vm: &Vm, _: Value, args: Args) -> Completion {
         });
         return listener.into_value(vm);
     }
-    let (host, port) = (optional(vm, get("host")?, text)?, get("port")?.to_uint32(vm)? as u16);
+    let (host, port) = (optional(vm, get("host")?, to_text)?, get("port")?.to_uint32(vm)? as u16);
     let (backlog, is_v6_only, shares_port) =
         (get("backlog")?.to_int32(vm)?, get("ipv6Only")?.to_boolean(), get("reusePort")?.to_boolean());
     let bind = |host: &str| {

@@ -5,6 +5,7 @@ use std::io;
 use std::os::fd::BorrowedFd;
 use std::sync::{Arc, OnceLock};
 
+use gbc_builtins::support::to_text;
 use gbc_core::*;
 use gbc_host::bytes::bytes_or_utf8;
 use gbc_host::errors::SystemError;
@@ -21,7 +22,7 @@ use rustls::{
 };
 use tokio_rustls::{TlsAcceptor, TlsConnector, TlsStream};
 
-use crate::convert::{During, Failure, Octets, Outcome, Output, field, list, optional, text};
+use crate::convert::{During, Failure, Octets, Outcome, Output, field, list, optional};
 use crate::handle::{Handle, Opened, Stream, Transport};
 
 impl Transport for TlsStream<Stream> {
@@ -55,7 +56,7 @@ fn certificates(texts: &[Vec<u8>]) -> Outcome<Vec<CertificateDer<'static>>> {
 impl Options {
     fn parse(vm: &Vm, options: Value) -> Completion<Self> {
         let get = |name| field(vm, options, name);
-        let versions = list(vm, get("versions")?, text)?;
+        let versions = list(vm, get("versions")?, to_text)?;
         Ok(Self {
             authorities: list(vm, get("ca")?, bytes_or_utf8)?,
             chain: list(vm, get("cert")?, bytes_or_utf8)?,
@@ -149,7 +150,7 @@ impl ServerCertVerifier for Verifier {
 
 /// `(certificate, name)`
 pub fn is_certificate_for(vm: &Vm, _: Value, args: Args) -> Completion {
-    let (leaf, name) = (CertificateDer::from(bytes_or_utf8(vm, args.get(0))?), text(vm, args.get(1))?);
+    let (leaf, name) = (CertificateDer::from(bytes_or_utf8(vm, args.get(0))?), to_text(vm, args.get(1))?);
     let parsed = ParsedCertificate::try_from(&leaf).ok().zip(ServerName::try_from(name).ok());
     Ok(parsed.is_some_and(|(leaf, name)| rustls::client::verify_server_name(&leaf, &name).is_ok()).into())
 }
@@ -212,7 +213,7 @@ fn client_config(options: Options, checks_name: bool) -> Outcome<(ClientConfig, 
 /// `(handle, options, callback)`. The callback gets the facts, and why the server is not authorized.
 pub fn secure_client(vm: &Vm, _: Value, args: Args) -> Completion {
     let (handle, options) = (Handle::of(vm, args)?, Options::parse(vm, args.get(1))?);
-    let name = text(vm, field(vm, args.get(1), "servername")?)?;
+    let name = to_text(vm, field(vm, args.get(1), "servername")?)?;
     let (checks_name, stream) = (field(vm, args.get(1), "checksName")?.to_boolean(), handle.take::<Stream>());
     handle.output.clone().start(vm, args.get(2), async move {
         let (config, verifier) = client_config(options, checks_name)?;

@@ -6,6 +6,7 @@ use gbc_core::*;
 
 use super::View;
 use crate::binary::store_bits;
+use crate::support::pace::{find_in_pieces, in_pieces};
 
 /// Evaluates `$body` with `$T` as the unsigned integer of `$size` bytes.
 macro_rules! with_size {
@@ -41,16 +42,30 @@ macro_rules! with_kind {
 /// How many elements are converted at a time.
 const BATCH: usize = 128;
 
+/// Puts the first and the last `count` elements where reversing all of them would.
+#[inline]
+fn reverse_ends<T>(elements: &mut [T], count: usize) {
+    if count == elements.len() / 2 {
+        return elements.reverse();
+    }
+    let (rest, back) = elements.split_at_mut(elements.len() - count);
+    rest.iter_mut().zip(back.iter_mut().rev()).for_each(|(left, right)| std::mem::swap(left, right));
+}
+
 impl View {
     #[inline]
     pub fn lend<R>(self, range: Range<usize>, body: impl FnOnce(&mut [u8]) -> R + Send) -> R {
         self.bytes.lend(self.offset(range.start)..self.offset(range.end), body)
     }
 
-    pub(super) fn reverse(self) {
-        with_size!(self.kind().element_size(), T => {
-            self.lend(0..self.length, |bytes| bytemuck::cast_slice_mut::<_, T>(bytes).reverse());
-        });
+    pub(super) fn reverse(self, vm: &Vm) -> Completion<()> {
+        in_pieces(vm, 0..self.length / 2, |piece| {
+            with_size!(self.kind().element_size(), T => {
+                self.lend(piece.start..self.length - piece.start, |bytes| {
+                    reverse_ends::<T>(bytemuck::cast_slice_mut(bytes), piece.len());
+                });
+            });
+        })
     }
 
     /// The first or last element in `range`, which may reach past the end, that is strictly equal to `wanted`.
@@ -81,19 +96,30 @@ impl View {
 
     /// Converts the leading numbers among `count` elements of `source` to those from `start` on, which fit.
     /// Says how many there were.
-    pub(super) fn convert_numbers(self, start: usize, source: Elements, count: usize) -> usize {
-        with_kind!(self.kind(), kind => {
-            let numbers = (0..count as u32).map_while(|index| source.get(index)?.as_number());
-            let offsets = (self.offset(start)..).step_by(kind.element_size());
-            let store = |(number, offset)| store_bits(self.bytes, offset, kind.element_size(), kind.encode_number(number));
-            numbers.zip(offsets).map(store).fold(0, |count, ()| count + 1)
-        })
+    pub(super) fn convert_numbers(
+        self,
+        vm: &Vm,
+        start: usize,
+        source: Elements,
+        count: usize,
+    ) -> Completion<usize> {
+        let stop = find_in_pieces(vm, 0..count, true, |piece| {
+            let end = with_kind!(self.kind(), kind => {
+                let numbers = piece.clone().map_while(|index| source.get(index as u32)?.as_number());
+                let offsets = (self.offset(start + piece.start)..).step_by(kind.element_size());
+                let store = |(number, offset)| store_bits(self.bytes, offset, kind.element_size(), kind.encode_number(number));
+                numbers.zip(offsets).map(store).fold(piece.start, |end, ()| end + 1)
+            });
+            (end < piece.end).then_some(end)
+        })?;
+        Ok(stop.unwrap_or(count))
     }
 
     /// Converts all of `source` to the elements from `start` on. Both hold numbers, in different buffers.
     pub(super) fn convert_from(self, vm: &Vm, start: usize, source: Self) -> Completion<()> {
         let (mut numbers, mut raw) = ([0.0; BATCH], [0; 8 * BATCH]);
         for first in (0..source.length).step_by(BATCH) {
+            vm.poll()?;
             let numbers = &mut numbers[..BATCH.min(source.length - first)];
             source.bytes.copy_to_slice(
                 source.offset(first),
@@ -113,6 +139,6 @@ impl View {
             });
             self.bytes.write(self.offset(start + first), &raw[..numbers.len() * self.kind().element_size()]);
         }
-        vm.poll()
+        Ok(())
     }
 }

@@ -6,6 +6,7 @@ use gbc_core::*;
 use super::classes::class;
 use super::construct::{derived_species, species_create, view_of_buffer};
 use super::{View, new_typed_array, require_same_content, require_typed_array, to_content};
+use crate::support::pace::{in_pieces, repeat_start};
 
 pub(super) const METHODS: &[Member] = &[
     method("copyWithin", 2, copy_within),
@@ -29,8 +30,7 @@ fn keeps_bits(from: Kind, to: Kind) -> bool {
 #[inline]
 pub(super) fn copy_elements(vm: &Vm, target: View, start: usize, source: View) -> Completion<()> {
     if keeps_bits(source.kind(), target.kind()) {
-        target.copy_from(start, source, 0..source.length);
-        return Ok(());
+        return target.copy_from(vm, start, source, 0..source.length);
     }
     let source = if source.array.buffer == target.array.buffer { source.duplicate(vm)? } else { source };
     target.convert_from(vm, start, source)
@@ -46,13 +46,14 @@ pub(super) fn copy_from_array_like(
     let dense = source.built_in_elements();
     let fits = !target.kind().holds_bigints() && target.length().is_some_and(|room| start + length <= room);
     let done = match dense.filter(|_| fits) {
-        Some(dense) => View::of(vm, target)?.convert_numbers(start, dense, length),
+        Some(dense) => View::of(vm, target)?.convert_numbers(vm, start, dense, length)?,
         None => 0,
     };
     (done..length).try_for_each(|index| {
+        vm.poll()?;
         let value = match dense.and_then(|dense| dense.get(index as u32)) {
             Some(value) => value,
-            None => vm.poll().and_then(|()| source.get(vm, vm.integer_key(index as u64)))?,
+            None => source.get(vm, vm.integer_key(index as u64))?,
         };
         target.set_element(vm, start + index, value)
     })
@@ -92,7 +93,7 @@ fn copy_within(vm: &Vm, this: Value, args: Args) -> Completion {
     if count > 0 {
         let view = view.refreshed(vm)?;
         if let Some(room) = view.length.checked_sub(from.max(to)) {
-            view.copy_from(to, view, from..from + count.min(room));
+            view.copy_from(vm, to, view, from..from + count.min(room))?;
         }
     }
     Ok(this)
@@ -110,33 +111,33 @@ fn fill(vm: &Vm, this: Value, args: Args) -> Completion {
         return Ok(this);
     }
     if bits == 0 || view.kind().element_size() == 1 {
-        view.bytes.cells()[view.offset(start)..view.offset(start + count)]
-            .iter()
-            .for_each(|byte| byte.set(bits as u8));
+        in_pieces(vm, start..start + count, |piece| view.lend(piece, |bytes| bytes.fill(bits as u8)))?;
         return Ok(this);
     }
-    let mut filled = count.min(8);
+    let filled = count.min(8);
     (start..start + filled).for_each(|index| view.store(index, bits));
-    while filled < count {
-        view.copy_from(start + filled, view, start..start + filled.min(count - filled));
-        filled *= 2;
-    }
+    repeat_start(vm, filled, count, |count, to| {
+        view.bytes.copy_from(
+            view.offset(start + to),
+            view.bytes,
+            view.offset(start)..view.offset(start + count),
+        );
+    })?;
     Ok(this)
 }
 
-fn reverse_in_place(view: View) -> Completion {
-    view.reverse();
-    Ok(view.array.into())
+fn reverse_in_place(vm: &Vm, view: View) -> Completion {
+    view.reverse(vm).map(|()| view.array.into())
 }
 
 /// <https://tc39.es/ecma262/#sec-%typedarray%.prototype.reverse>
 fn reverse(vm: &Vm, this: Value, _: Args) -> Completion {
-    reverse_in_place(View::of(vm, this)?)
+    reverse_in_place(vm, View::of(vm, this)?)
 }
 
 /// <https://tc39.es/ecma262/#sec-%typedarray%.prototype.toreversed>
 fn to_reversed(vm: &Vm, this: Value, _: Args) -> Completion {
-    reverse_in_place(View::of(vm, this)?.duplicate(vm)?)
+    reverse_in_place(vm, View::of(vm, this)?.duplicate(vm)?)
 }
 
 /// <https://tc39.es/ecma262/#sec-%typedarray%.prototype.slice>
@@ -149,14 +150,17 @@ fn slice(vm: &Vm, this: Value, args: Args) -> Completion {
         let source = view.refreshed(vm)?;
         let range = start..end.min(source.length);
         if source.kind() != target.kind() {
-            range
-                .enumerate()
-                .try_for_each(|(to, from)| target.array.set_element(vm, to, source.get(vm, from)))?;
+            for from in range {
+                vm.poll()?;
+                target.array.set_element(vm, from - start, source.get(vm, from))?;
+            }
         } else if source.array.buffer == target.array.buffer {
             // The copy goes upwards, even where it overwrites what it has yet to read.
-            range.enumerate().for_each(|(to, from)| target.store(to, source.load(from)));
+            in_pieces(vm, range, |piece| {
+                piece.for_each(|from| target.store(from - start, source.load(from)))
+            })?;
         } else if !range.is_empty() {
-            target.copy_from(0, source, range);
+            target.copy_from(vm, 0, source, range)?;
         }
     }
     Ok(target.array.into())
@@ -190,7 +194,7 @@ fn with(vm: &Vm, this: Value, args: Args) -> Completion {
         return Err(vm.range_error("Invalid typed array index"));
     }
     let (source, copy) = (view.refreshed(vm)?, View::of(vm, new_typed_array(vm, view.kind(), view.length)?)?);
-    copy.copy_from(0, source, 0..source.length.min(copy.length));
+    copy.copy_from(vm, 0, source, 0..source.length.min(copy.length))?;
     (source.length..copy.length).try_for_each(|lost| copy.array.set_element(vm, lost, Value::UNDEFINED))?;
     copy.array.set_element(vm, replaced as usize, value)?;
     Ok(copy.array.into())

@@ -16,6 +16,7 @@ use gbc_core::members::*;
 use gbc_core::*;
 
 use super::{attached_bytes, load_bits, store_bits};
+use crate::support::pace::copy_bytes;
 
 static TYPED_ARRAY: Blueprint = Blueprint::constructor(
     "TypedArray",
@@ -108,18 +109,15 @@ impl View {
 
     /// Copies elements of the same size, which may overlap, to `index`.
     #[inline]
-    fn copy_from(self, index: usize, source: Self, range: Range<usize>) {
-        self.bytes.copy_from(
-            self.offset(index),
-            source.bytes,
-            source.offset(range.start)..source.offset(range.end),
-        );
+    fn copy_from(self, vm: &Vm, index: usize, source: Self, range: Range<usize>) -> Completion<()> {
+        let range = source.offset(range.start)..source.offset(range.end);
+        copy_bytes(vm, self.bytes, self.offset(index), source.bytes, range)
     }
 
     /// A copy in a new buffer, as an instance of the built-in class.
     fn duplicate(self, vm: &Vm) -> Completion<Self> {
         let copy = Self::of(vm, new_typed_array(vm, self.kind(), self.length)?)?;
-        copy.copy_from(0, self, 0..self.length);
+        copy.copy_from(vm, 0, self, 0..self.length)?;
         Ok(copy)
     }
 }

@@ -8,6 +8,7 @@ use gbc_core::*;
 use super::{View, require_typed_array, type_name};
 use crate::array::ARRAY_TO_STRING;
 use crate::array::iterator::{IterationKind, new_array_iterator};
+use crate::support::pace::find_in_pieces;
 
 static VALUES: Blueprint = Blueprint::function(
     Native::new("values", 0, |vm, this, _| iterate(vm, this, IterationKind::Values)),
@@ -77,7 +78,8 @@ fn iterate(vm: &Vm, this: Value, kind: IterationKind) -> Completion {
 /// Searches as much of `range` as the array still has, since converting an argument may have run a script.
 fn position(vm: &Vm, view: View, range: Range<usize>, wanted: Value, is_forward: bool) -> Completion {
     let current = view.array.length().map(|_| view.refreshed(vm)).transpose()?;
-    Ok(current.and_then(|view| view.find(vm, range, wanted, is_forward)).map_or(Value::int(-1), Value::from))
+    let found = find_in_pieces(vm, range, is_forward, |piece| current?.find(vm, piece, wanted, is_forward))?;
+    Ok(found.map_or(Value::int(-1), Value::from))
 }
 
 /// <https://tc39.es/ecma262/#sec-%typedarray%.prototype.includes>
@@ -87,7 +89,9 @@ fn includes(vm: &Vm, this: Value, args: Args) -> Completion {
     let wanted = args.get(0);
     // A lost element matches undefined and NaN matches itself; otherwise this is the search of `indexOf`.
     if wanted.is_undefined() || wanted.as_number().is_some_and(f64::is_nan) {
-        return Ok((start..view.length).any(|index| view.get(vm, index).same_value_zero(wanted)).into());
+        let search =
+            |mut piece: Range<usize>| piece.find(|&index| view.get(vm, index).same_value_zero(wanted));
+        return Ok(find_in_pieces(vm, start..view.length, true, search)?.is_some().into());
     }
     Ok((position(vm, view, start..view.length, wanted, true)? != Value::int(-1)).into())
 }

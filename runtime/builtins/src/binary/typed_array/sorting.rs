@@ -6,6 +6,7 @@ use gbc_core::*;
 use super::View;
 use crate::array::sort::sort_list;
 use crate::support::optional_callable;
+use crate::support::pace::{PIECE, in_pieces};
 
 pub(super) const METHODS: &[Member] = &[method("sort", 1, sort), method("toSorted", 1, to_sorted)];
 
@@ -22,14 +23,15 @@ fn to_sorted(vm: &Vm, this: Value, args: Args) -> Completion {
 fn sort_in_place(vm: &Vm, comparator: Option<Object>, view: View) -> Completion {
     let Some(comparator) = comparator else { return sort_numerically(vm, view) };
     vm.reserve_elements(view.length as u64)?;
-    let elements = List::collect(vm, (0..view.length).map(|index| view.get(vm, index)));
+    let elements = List::with_capacity(vm, view.length);
+    in_pieces(vm, 0..view.length, |piece| piece.for_each(|index| elements.push(view.get(vm, index))))?;
     sort_list(vm, elements, |left, right| {
         Ok(vm.call(comparator, Value::UNDEFINED, &[left, right])?.to_number(vm)? > 0.0)
     })?;
-    elements
-        .iter()
-        .enumerate()
-        .try_for_each(|(index, element)| view.array.set_element(vm, index, element))?;
+    for (index, element) in elements.iter().enumerate() {
+        vm.poll()?;
+        view.array.set_element(vm, index, element)?;
+    }
     Ok(view.array.into())
 }
 
@@ -49,9 +51,17 @@ fn sort_numerically(vm: &Vm, view: View) -> Completion {
     let mirror = |bits: u64| if is_float && bits & sign != 0 { bits ^ magnitude } else { bits };
     let with_nan_last = |bits: u64| if bits & magnitude > infinity { bits & magnitude } else { bits };
     vm.reserve_memory(view.length * size_of::<u64>())?;
-    let mut keys: Vec<_> =
-        (0..view.length).map(|index| mirror(with_nan_last(view.load(index))) ^ flip).collect();
-    keys.sort_unstable();
-    keys.into_iter().enumerate().for_each(|(index, key)| view.store(index, mirror(key ^ flip)));
+    let mut keys = Vec::with_capacity(view.length);
+    in_pieces(vm, 0..view.length, |piece| {
+        keys.extend(piece.map(|index| mirror(with_nan_last(view.load(index))) ^ flip));
+    })?;
+    let sort = move || {
+        keys.sort_unstable();
+        keys
+    };
+    let keys = if view.length <= PIECE { sort() } else { vm.interruptibly(sort)? };
+    in_pieces(vm, 0..view.length, |piece| {
+        piece.for_each(|index| view.store(index, mirror(keys[index] ^ flip)))
+    })?;
     Ok(view.array.into())
 }

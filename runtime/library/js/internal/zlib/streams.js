@@ -1,3 +1,4 @@
+const { Buffer } = require('node:buffer');
 const { Codec, FLUSH, NO_INPUT } = require('internal/zlib/codec');
 const { KINDS, inRange, readOptions } = require('internal/zlib/options');
 const { defineAccessors, inherit } = require('internal/stream/base');
@@ -11,6 +12,7 @@ function Zlib(kind, given) {
   const options = readOptions(kind, given);
   Transform.call(this, { ...given, flush: undefined, encoding: undefined, objectMode: false });
   this[state] = { codec: new Codec(...KINDS[kind], options), options, work: undefined };
+  this._handle = { close: () => this[state].codec.close() };
 }
 inherit(Zlib, Transform);
 
@@ -54,6 +56,11 @@ Object.assign(Zlib.prototype, {
     this[state].work = undefined;
     this[state].codec.close();
     callback(error);
+  },
+
+  /** Private in Node.js, like `_handle`, but the package minizlib converts through it. */
+  _processChunk(chunk, flush) {
+    return Buffer.concat([...this[state].codec.run(chunk, flush)]);
   },
 
   flush(kind, callback) {

@@ -1,5 +1,7 @@
 //! Checks and small operations that many built-ins share.
 
+pub mod pace;
+
 use gbc_core::*;
 
 /// `RequireInternalSlot`
@@ -24,6 +26,11 @@ pub fn require_object(vm: &Vm, value: Value, what: &str) -> Completion<Object> {
 /// A value that must already be a string.
 pub(crate) fn require_string(vm: &Vm, value: Value) -> Completion<JsString> {
     value.as_string().ok_or_else(|| vm.not_a("string", value))
+}
+
+/// `ToString`, in UTF-8.
+pub fn to_text(vm: &Vm, value: Value) -> Completion<String> {
+    Ok(value.to_string(vm)?.to_string())
 }
 
 /// The primitive in an object such as `new Number(1)`. Any other value is given back.

@@ -1,26 +1,24 @@
 //! `native:child`
 
+mod sync;
+
 use std::ffi::OsString;
-use std::io::{self, Read, Write};
-use std::net::Shutdown;
+use std::io;
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::PathBuf;
 use std::pin::pin;
-use std::process::{Child, Command, ExitStatus, Stdio};
-use std::time::{Duration, Instant};
+use std::process::{Command, ExitStatus, Stdio};
 
+use gbc_builtins::support::to_text;
 use gbc_core::members::*;
 use gbc_core::*;
-use gbc_host::bytes::bytes_or_utf8;
-use gbc_host::errors::SystemError;
 use gbc_host::event_loop::EventLoop;
 use gbc_host::permissions::{Grant, Permissions, find_program};
 use nix::errno::Errno;
-use nix::poll::{PollFd, PollFlags};
 
-use crate::convert::{During, Failure, Octets, Outcome, Output, field, list, optional, path, text};
+use crate::convert::{During, Failure, Outcome, Output, field, list, optional, path};
 use crate::fs::Descriptors;
 use crate::handle::{Handle, Opened, Stream};
 use crate::process::send_signal;
@@ -29,7 +27,7 @@ pub static BINDING: Blueprint = Blueprint::object(&[&[
     method("spawn", 1, spawn),
     method("wait", 2, wait),
     method("kill", 2, kill),
-    method("spawnSync", 1, spawn_sync),
+    method("spawnSync", 1, sync::spawn_sync),
 ]]);
 
 /// Our ends of the child's three standard streams, where those are pipes.
@@ -59,12 +57,12 @@ impl Request {
     fn parse(vm: &Vm, options: Value) -> Completion<Self> {
         let get = |name| field(vm, options, name);
         let variable = |vm: &Vm, pair| {
-            Ok((text(vm, field(vm, pair, "0")?)?, optional(vm, field(vm, pair, "1")?, text)?))
+            Ok((to_text(vm, field(vm, pair, "0")?)?, optional(vm, field(vm, pair, "1")?, to_text)?))
         };
         let connection = |vm: &Vm, value: Value| {
             Ok(match value.as_number() {
                 Some(descriptor) => Connection::Descriptor(descriptor as i32),
-                None if text(vm, value)? == "pipe" => Connection::Pipe,
+                None if to_text(vm, value)? == "pipe" => Connection::Pipe,
                 None => Connection::Nothing,
             })
         };
@@ -170,84 +168,4 @@ fn kill(vm: &Vm, _: Value, args: Args) -> Completion {
     let signal = args.get(1).to_int32(vm)?;
     let id = Handle::of(vm, args)?.with(|child: &mut tokio::process::Child| child.id()).unwrap_or(None);
     id.map_or(Ok(false), |id| send_signal(id as i32, signal).map(|()| true)).into_value(vm)
-}
-
-/// A child that the script waits for. It is killed if the script is terminated meanwhile.
-struct Awaited {
-    child: Child,
-    pipes: Pipes,
-    input: io::Cursor<Vec<u8>>,
-    outputs: [Vec<u8>; 2],
-}
-
-impl Drop for Awaited {
-    fn drop(&mut self) {
-        let _ = (self.child.kill(), self.child.wait());
-    }
-}
-
-impl Awaited {
-    /// Moves what bytes it can, waiting for them no longer than `pause`.
-    fn exchange(&mut self, pause: Duration) {
-        let wanted = [PollFlags::POLLOUT, PollFlags::POLLIN, PollFlags::POLLIN];
-        let open = self
-            .pipes
-            .iter()
-            .zip(wanted)
-            .filter_map(|(pipe, flags)| Some(PollFd::new(pipe.as_ref()?.as_fd(), flags)));
-        match &mut open.collect::<Vec<_>>()[..] {
-            [] => std::thread::sleep(pause),
-            open => drop(nix::poll::poll(open, 10u8)),
-        }
-        let mut buffer = [0; 64 << 10];
-        for (index, slot) in self.pipes.iter_mut().enumerate() {
-            let Some(pipe) = slot else { continue };
-            let moved = if index == 0 {
-                let at = self.input.position();
-                pipe.write(&self.input.get_ref()[at as usize..])
-                    .inspect(|&count| self.input.set_position(at + count as u64))
-            } else {
-                pipe.read(&mut buffer).inspect(|&count| self.outputs[index - 1].extend(&buffer[..count]))
-            };
-            let is_temporary = |error: io::Error| {
-                matches!(error.kind(), io::ErrorKind::WouldBlock | io::ErrorKind::Interrupted)
-            };
-            if !moved.map_or_else(is_temporary, |count| count > 0) {
-                slot.take().inspect(|pipe| drop(pipe.shutdown(Shutdown::Both)));
-            }
-        }
-    }
-}
-
-/// Gives the id, the code and signal, both outputs, and the name of the limit that was hit.
-fn spawn_sync(vm: &Vm, _: Value, args: Args) -> Completion {
-    let get = |name| field(vm, args.get(0), name);
-    let input = io::Cursor::new(optional(vm, get("input")?, bytes_or_utf8)?.unwrap_or_default());
-    let timeout =
-        get("timeout")?.as_number().filter(|&it| it > 0.0).map(|it| Duration::from_millis(it as u64));
-    let (most, signal) = (get("maxBuffer")?.to_number(vm)? as usize, get("killSignal")?.to_int32(vm)?);
-    let started = Request::parse(vm, args.get(0))?.command(vm);
-    let started = started.and_then(|(mut command, pipes)| Ok((command.spawn().during("spawn")?, pipes)));
-    let (child, pipes) = started.map_err(|failure| failure.throw(vm))?;
-    let (mut awaited, start) = (Awaited { child, pipes, input, outputs: Default::default() }, Instant::now());
-    let (id, mut limit) = (awaited.child.id(), None);
-    let status = loop {
-        vm.poll()?;
-        let size = awaited.outputs.iter().map(Vec::len).sum();
-        vm.reserve_memory(size)?;
-        let status =
-            awaited.child.try_wait().map_err(|error| SystemError::new(error, "waitpid").throw(vm))?;
-        let is_late = timeout.is_some_and(|timeout| start.elapsed() >= timeout);
-        if limit.is_none() && (is_late || size > most) {
-            limit = Some(if is_late { "ETIMEDOUT" } else { "ENOBUFS" });
-            awaited.pipes.clear();
-            status.is_none().then(|| send_signal(id as i32, signal));
-        }
-        match status {
-            Some(status) if awaited.pipes.iter().skip(1).all(Option::is_none) => break status,
-            _ => awaited.exchange((start.elapsed() / 16).min(Duration::from_millis(10))),
-        }
-    };
-    let [output, errors] = std::mem::take(&mut awaited.outputs).map(Octets);
-    (id, code_and_signal(status), output, errors, limit).into_value(vm)
 }
