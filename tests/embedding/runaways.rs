@@ -67,7 +67,8 @@ fn the_compiler_gives_up_on_huge_graphs() {
     assert_eq!(eval::<u32>(&engine, &format!("{wide} for (let n = 0; n < 4; n++) f({{ x: 2 }})")), 2000);
 }
 
-/// Starts each source with an interrupt pending.
+/// Each source calls `stop`, which requests an interrupt. A call of a built-in polls before it starts, so for those
+/// `late(value)` makes the request while an argument is being converted.
 fn assert_none_finishes(engine: &Engine, sources: &[&str]) {
     let handle = engine.interrupt_handle();
     let stop = engine.function("stop", move |(): ()| {
@@ -75,8 +76,9 @@ fn assert_none_finishes(engine: &Engine, sources: &[&str]) {
         Ok(())
     });
     engine.global().unwrap().set("stop", stop.unwrap()).unwrap();
+    engine.eval("var late = value => ({ toString: () => (stop(), value) })").unwrap();
     for source in sources {
-        let source = format!("stop(); {source}; noticed = true");
+        let source = format!("{source}; noticed = true");
         assert_stopped(engine, &[&source], |error| matches!(error, Error::Interrupted));
     }
 }
@@ -84,12 +86,12 @@ fn assert_none_finishes(engine: &Engine, sources: &[&str]) {
 #[test]
 fn work_that_cannot_poll_does_not_outlast_an_interrupt() {
     let long = [
-        "large * large",
-        "large / half",
-        "large % half",
-        "3n ** 300000n",
-        "large.toString()",
-        "BigInt(digits)",
+        "stop(); large * large",
+        "stop(); large / half",
+        "stop(); large % half",
+        "stop(); 3n ** 300000n",
+        "large.toString(late(10))",
+        "BigInt(late(digits))",
     ];
     for engine in engines(|builder| builder) {
         engine
@@ -106,52 +108,44 @@ fn work_that_cannot_poll_does_not_outlast_an_interrupt() {
 const HUGE_VALUES: &str =
     "var n = 200001, plain = 'a'.repeat(n), spaces = ' '.repeat(n), accents = 'e\\u0301'.repeat(n),
         sharp = 'ß'.repeat(n), digits = 'a'.repeat(2 ** 23 + 4), zeros = Array(n).fill(0),
-        bytes = new Uint8Array(n), floats = new Float64Array(2 * n);";
+        escaped = JSON.stringify('\\t'), bytes = new Uint8Array(n), floats = new Float64Array(2 * n);";
 
 #[test]
 fn one_pass_over_a_huge_value_does_not_outlast_an_interrupt() {
     let passes = [
-        r#"JSON.parse('"\\n"')"#,
-        r"JSON.stringify('\n')",
-        "encodeURI(plain)",
-        "encodeURI(' ')",
-        "decodeURI('%20')",
-        "escape(plain)",
-        "unescape('%20')",
-        "RegExp.escape(plain)",
-        "plain.split('')",
-        "plain.replaceAll('a', 'b')",
-        "plain.toUpperCase()",
-        "sharp.toUpperCase()",
-        "accents.normalize()",
-        "plain.localeCompare(plain)",
-        "spaces.trim()",
-        "spaces.trimEnd()",
-        "'a'.repeat(n)",
-        "''.padEnd(n)",
-        "[...plain]",
-        "Object.keys(zeros)",
-        "Object.entries(zeros)",
-        "Reflect.ownKeys(zeros)",
-        "zeros.sort()",
-        "new Set(zeros)",
-        "floats.fill(0)",
-        "floats.fill(1)",
-        "floats.set(bytes)",
-        "floats.set(zeros)",
-        "floats.copyWithin(1, 0)",
-        "floats.slice()",
-        "floats.buffer.slice()",
-        "floats.reverse()",
-        "floats.sort()",
-        "floats.join()",
-        "floats.indexOf(7)",
-        "floats.lastIndexOf(7)",
-        "floats.includes(NaN)",
-        "bytes.toHex()",
-        "bytes.toBase64()",
-        "Uint8Array.fromHex(digits)",
-        "Uint8Array.fromBase64(digits)",
+        "JSON.parse(late('[1]'))",
+        "JSON.parse(late(escaped))",
+        "JSON.stringify({ toJSON: () => (stop(), escaped) })",
+        "encodeURI(late(plain))",
+        "encodeURI(late(' '))",
+        "decodeURI(late('%20'))",
+        "escape(late(plain))",
+        "unescape(late('%20'))",
+        "plain.split(late(''))",
+        "plain.replaceAll('a', late('b'))",
+        "''.toUpperCase.call(late(plain))",
+        "''.toUpperCase.call(late(sharp))",
+        "accents.normalize(late('NFC'))",
+        "plain.localeCompare(late(plain))",
+        "''.trim.call(late(spaces))",
+        "''.trimEnd.call(late(spaces))",
+        "'a'.repeat(late(n))",
+        "''.padEnd(late(n))",
+        "Object.values({ get first() { stop() } })",
+        "[late('b'), 'a'].sort()",
+        "new Set(Object.defineProperty([0, 0], 0, { get: stop }))",
+        "floats.fill(late(0))",
+        "floats.fill(late(1))",
+        "floats.set(bytes, late(0))",
+        "floats.set(zeros, late(0))",
+        "floats.copyWithin(late(1), 0)",
+        "floats.with(late(0), 0)",
+        "floats.join(late(''))",
+        "floats.indexOf(7, late(0))",
+        "floats.lastIndexOf(7, late(-1))",
+        "floats.includes(NaN, late(0))",
+        "bytes.toBase64({ get alphabet() { stop() } })",
+        "Uint8Array.fromBase64(digits, { get alphabet() { stop() } })",
     ];
     for engine in engines(|builder| builder) {
         engine.eval(HUGE_VALUES).unwrap();

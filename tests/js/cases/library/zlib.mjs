@@ -61,3 +61,10 @@ for (const format of ['gzip', 'deflate', 'deflate-raw']) {
 await text(new Blob(['bad data']).stream().pipeThrough(new DecompressionStream('gzip'))).catch((error) =>
   console.log(error.name),
 );
+
+// As the package minizlib drives a stream.
+const [driven, member] = [new zlib.Gunzip(), zlib.gzipSync('in two parts')];
+const handle = Object.assign(driven._handle, { close() {} });
+const feed = (chunk, flush) => Object.assign(driven, { _handle: handle })._processChunk(chunk, flush).toString();
+const { Z_NO_FLUSH, Z_FINISH } = zlib.constants;
+console.log(feed(member.subarray(0, 15), Z_NO_FLUSH) + feed(member.subarray(15), Z_FINISH));
