@@ -1,4 +1,6 @@
-// Counts the words of a text, and draws the most frequent.
+// Draws the most frequent words of a text.
+
+import { mostFrequent } from "./tally.mjs";
 
 const text = `
   The engine reads the source once and writes bytecode. The verifier checks the bytecode before
@@ -6,18 +8,4 @@ const text = `
   compiler turns the hot functions into machine code for those values.
 `;
 
-class Tally {
-  #counts = new Map();
-
-  add(word) {
-    this.#counts.set(word, (this.#counts.get(word) ?? 0) + 1);
-  }
-
-  mostFrequent(limit) {
-    return [...this.#counts].sort(([, a], [, b]) => b - a).slice(0, limit);
-  }
-}
-
-const tally = new Tally();
-for (const [word] of text.matchAll(/\p{Letter}+/gu)) tally.add(word.toLowerCase());
-for (const [word, count] of tally.mostFrequent(4)) console.log(word.padEnd(10), "#".repeat(count), count);
+for (const [word, count] of mostFrequent(text, 4)) console.log(word.padEnd(10), "#".repeat(count), count);

@@ -41,3 +41,7 @@ pub use location::Location;
 pub use module::Module;
 pub use serve::{RequestLimits, ServeEvent, ServeOptions, serve};
 pub use value::Value;
+
+#[cfg(doctest)]
+#[doc = concat!(include_str!("../README.md"), include_str!("../docs/embedding.md"))]
+struct ExamplesOfTheManual;

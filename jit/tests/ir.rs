@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use gbc_bytecode::VerifiedModule;
-use gbc_core::{Hooks, OwnedVm, Tier, VmOptions};
+use gbc_core::{Closure, Hooks, OwnedVm, Tier, Vm, VmOptions};
 use gbc_frontend::CompileOptions;
 use insta::assert_snapshot;
 
@@ -16,16 +16,42 @@ static HOOKS: Hooks = Hooks {
     compile: |_, _| Err("these tests have no eval".into()),
 };
 
-/// The IR of the function `f` in `source`, after the interpreter has run `call` many times.
-fn ir(source: &str, call: &str) -> String {
+/// Looks at the function `f` in `source`, after the interpreter has run `call` many times.
+fn warmed<T>(source: &str, call: &str, look: impl FnOnce(&Vm, Closure) -> T) -> T {
     let script = format!("{source}; for (let i = 0; i < 100; i++) {call}; f");
     let compiled = gbc_frontend::compile(&script, "case.js", &CompileOptions::default()).unwrap();
     let module = Arc::new(VerifiedModule::from_module(&compiled.module).unwrap());
     let vm = OwnedVm::new(VmOptions { tier: Tier::Interpreter, ..VmOptions::default() }, HOOKS).unwrap();
     vm.enter(|vm| {
         let function = vm.run_script(vm.load_unit(module, "case.js")).unwrap();
-        gbc_optimizer::optimized_ir(vm, function.as_closure().unwrap()).unwrap()
+        look(vm, function.as_closure().unwrap())
     })
+}
+
+fn ir(source: &str, call: &str) -> String {
+    warmed(source, call, gbc_optimizer::optimized_ir).unwrap()
+}
+
+/// Debug builds run Cranelift's verifier, and code that needs a library call is refused.
+#[test]
+fn code_is_built_for_aarch64() {
+    const RETURN: [u8; 4] = 0xd65f_03c0_u32.to_le_bytes();
+    let bodies = [
+        "return [n + 1, n * 3, n / 7, n % 5, -n, n << 2, n >>> 1, (n + 0.5) % 2, n * 1.5 | 0, n ** 2]",
+        "return [Math.floor, Math.ceil][0](n) + Math.round(n / 3) + Math.trunc(n / 3) + Math.sqrt(n) + Math.fround(n / 3)",
+        "return Math.min(n, 2) + Math.max(n / 3, 1) + Math.abs(n) + Math.clz32(n) + Math.imul(n, n)",
+        "o.x = { n }; o.list.push(n); return o.list[0] + o.list.length + (o instanceof Object)",
+        "o.bytes[n & 3] = n; o.view.setFloat32(0, n); return o.bytes[1] + o.view.getInt16(2)",
+        "return `${n}`.charCodeAt(0) + (typeof n === 'string' || o.text === 'a' + n)",
+        "let total = 0; for (const item of [n, 2].map((it) => it + n)) total += item; for (const key in o) total++; return total",
+        "switch (n & 3) { case 0: return 1; case 1: return f(n - 1, o); case 2: return new Error(); case 3: try { throw n } catch {} }",
+    ];
+    let set_up = "const o = { x: 0, list: [], text: 'a', bytes: new Uint8Array(4), view: new DataView(new ArrayBuffer(4)) }";
+    for body in bodies {
+        let build = |vm: &Vm, closure| gbc_optimizer::machine_code(vm, closure, "aarch64-unknown-linux-gnu");
+        let code = warmed(&format!("{set_up}; function f(n, o) {{ {body} }}"), "f(i, o)", build).unwrap();
+        assert!(code.as_chunks().0.contains(&RETURN), "{body}");
+    }
 }
 
 #[test]

@@ -110,7 +110,7 @@ fn brackets_in_literals_and_comments_are_not_nesting() {
     module("a.js", &"f('(', \"[\", `{`, /[(]\\(/) /* ( */ // (\n".repeat(3_000));
 }
 
-/// The scan takes the comment for the start of a template. Each of these is deeper than any fixed stack allowed.
+/// The scan takes the comment for the start of a template.
 #[test]
 fn nesting_that_is_hidden_from_the_scan_overflows_nothing() {
     module("a.js", &format!("<!-- `\n{}", nested("(", "1", ")", 200_000)));

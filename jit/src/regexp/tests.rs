@@ -93,6 +93,23 @@ proptest! {
 }
 
 #[test]
+fn code_is_built_for_aarch64() {
+    let target = crate::backend::Target::named("aarch64-unknown-linux-gnu").unwrap();
+    target.preserving_stub().unwrap();
+    for pattern in [r"(a|bc)+[^x]*\b\1", r"(?<=\d{2,5}?)\p{L}+.*$"] {
+        let regex = Regex::new(&utf16(pattern), "iu".parse().unwrap()).unwrap();
+        for width in [Width::Latin1, Width::Utf16] {
+            assert!(
+                !super::machine_code(&target, regex.program(), width, &mut Context::new())
+                    .unwrap()
+                    .0
+                    .is_empty()
+            );
+        }
+    }
+}
+
+#[test]
 fn large_classes_agree_on_every_character() {
     let everything = utf16(&('\0'..='\u{1FFFF}').collect::<String>());
     for (pattern, flags) in [(r"\p{Lu}+", "u"), (r"\P{L}+", "u"), (r"\S+", ""), (r"\b[^\sé-ϡ]+", "iu")] {

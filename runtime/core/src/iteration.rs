@@ -147,19 +147,21 @@ impl Vm {
     }
 
     /// The value of an iterator result, unless it is done.
-    #[inline]
+    #[inline(always)]
     pub fn unpack_iterator_result(&self, result: Value) -> Completion<Option<Value>> {
         let object = self.require_iterator_result(result)?;
-        let from_slots = |done, value| Ok((!object.slot(done).to_boolean()).then(|| object.slot(value)));
-        if object.shape() == self.known_shape(KnownShape::IteratorResult) {
-            from_slots(1, 0)
-        } else if object.shape() == self.known_shape(KnownShape::ReversedResult) {
-            from_slots(0, 1)
-        } else if result.get_named(self, self.names.done)?.to_boolean() {
-            Ok(None)
-        } else {
-            result.get_named(self, self.names.value).map(Some)
+        for (shape, done, value) in [(KnownShape::IteratorResult, 1, 0), (KnownShape::ReversedResult, 0, 1)] {
+            if object.shape() == self.known_shape(shape) && object.slot(done) == Value::FALSE {
+                return Ok(Some(object.slot(value)));
+            }
         }
+        self.unpack_by_name(result)
+    }
+
+    #[inline(never)]
+    fn unpack_by_name(&self, result: Value) -> Completion<Option<Value>> {
+        let is_done = result.get_named(self, self.names.done)?.to_boolean();
+        (!is_done).then(|| result.get_named(self, self.names.value)).transpose()
     }
 
     #[inline]

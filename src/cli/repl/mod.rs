@@ -108,6 +108,10 @@ impl Session {
     fn survive(&self, error: Error) -> Result<(), Failure> {
         match error {
             Error::Exit(code) => return Err(Failure::Exit(code)),
+            // An error without a stack, such as one of syntax, would be shown in brackets.
+            Error::Exception(it) if it.stack.as_ref().is_some_and(|stack| !stack.contains('\n')) => {
+                report::error(format_args!("Uncaught {}: {}", it.name, it.message))
+            }
             Error::Exception(exception) => report::error(format_args!("Uncaught {exception}")),
             other => drop(Failure::of_program(other, self.has_memory_limit).report()),
         }

@@ -1,8 +1,10 @@
 //! Reads entries, with editing, history and completion.
 
+use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::io;
 use std::path::PathBuf;
+use std::rc::Rc;
 use std::sync::mpsc;
 
 use gbc_frontend::PromptEntry;
@@ -42,8 +44,8 @@ impl Drop for Prompt {
 pub fn start(requests: UnboundedSender<Request>, is_interactive: bool) -> io::Result<Prompt> {
     let (prompt, history) = (Prompt(tcgetattr(io::stdin()).ok()), history_file().filter(|_| is_interactive));
     std::thread::Builder::new().name("gbc-prompt".into()).spawn(move || {
-        if let Err(error) = read(Assistant(requests.clone()), if is_interactive { "> " } else { "" }, history)
-        {
+        let assistant = Assistant { requests: requests.clone(), unfinished: Rc::default() };
+        if let Err(error) = read(assistant, if is_interactive { "> " } else { "" }, history) {
             _ = requests.send(Request::Fail(error));
         }
     })?;
@@ -65,7 +67,11 @@ fn read(assistant: Assistant, prompt: &str, history: Option<PathBuf>) -> rustyli
     loop {
         let text = match editor.readline(prompt) {
             Ok(text) if text.trim() == ".exit" => return Ok(()),
-            Err(ReadlineError::Eof) => return Ok(()),
+            // Input from a pipe may end in the middle of an entry, which is then an error.
+            Err(ReadlineError::Eof) => match assistant.unfinished.take().filter(|_| prompt.is_empty()) {
+                Some(text) => text,
+                None => return Ok(()),
+            },
             Ok(text) if text.trim().is_empty() => continue,
             Err(ReadlineError::Interrupted) => continue,
             text => text?,
@@ -79,13 +85,16 @@ fn read(assistant: Assistant, prompt: &str, history: Option<PathBuf>) -> rustyli
 }
 
 #[derive(Clone)]
-struct Assistant(UnboundedSender<Request>);
+struct Assistant {
+    requests: UnboundedSender<Request>,
+    unfinished: Rc<Cell<Option<String>>>,
+}
 
 impl Assistant {
     /// `None` once the session has ended.
     fn ask<T>(&self, request: impl FnOnce(mpsc::Sender<T>) -> Request) -> Option<T> {
         let (reply, answer) = mpsc::channel();
-        self.0.send(request(reply)).ok()?;
+        self.requests.send(request(reply)).ok()?;
         answer.recv().ok()
     }
 }
@@ -116,6 +125,7 @@ impl Completer for Assistant {
 impl Validator for Assistant {
     fn validate(&self, context: &mut ValidationContext) -> rustyline::Result<ValidationResult> {
         let is_complete = PromptEntry::new(context.input()).is_some();
+        self.unfinished.set((!is_complete).then(|| context.input().into()));
         Ok(if is_complete { ValidationResult::Valid(None) } else { ValidationResult::Incomplete })
     }
 }

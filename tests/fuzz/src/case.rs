@@ -128,7 +128,7 @@ impl Case {
                 // Nothing says what such code means, so there is nothing to compare. One run meets both tiers, since a
                 // function's first calls are interpreted.
                 let mode = Mode { jit_stress: verified.checksum().is_multiple_of(4), ..OTHER_MODES[0] };
-                let transcript = mode.transcript(&module, Duration::from_millis(60));
+                let transcript = mode.transcript(&module, Duration::from_millis(40));
                 Ok(transcript.map_or(Coverage::Stopped, |_| Coverage::Complete))
             }
         }

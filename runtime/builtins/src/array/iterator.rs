@@ -69,11 +69,27 @@ pub fn values_from(vm: &Vm, source: Object, index: u32) -> Object {
 fn step(vm: &Vm, this: Value) -> Completion<Option<Value>> {
     let iterator = receiver::<ArrayIterator>(vm, this, "Array Iterator")?;
     let Some(object) = iterator.source.get() else { return Ok(None) };
+    match Value::from(object).as_array() {
+        Some(array) => step_with(vm, iterator, object, |index| array.get(index)),
+        None => step_typed_array(vm, iterator, object),
+    }
+}
+
+#[inline(never)]
+fn step_typed_array(vm: &Vm, iterator: Data<ArrayIterator>, object: Object) -> Completion<Option<Value>> {
+    step_with(vm, iterator, object, |index| object.as_typed_array()?.get_element(vm, index as usize))
+}
+
+/// `element` declines unless the element is plainly there.
+#[inline(always)]
+fn step_with(
+    vm: &Vm,
+    iterator: Data<ArrayIterator>,
+    object: Object,
+    element: impl FnOnce(u32) -> Option<Value>,
+) -> Completion<Option<Value>> {
     let index = iterator.index.get();
-    let present = i32::try_from(index).ok().and_then(|index| match object.as_typed_array() {
-        Some(array) => array.get_element(vm, index as usize),
-        None => Value::from(object).as_array()?.get(index as u32),
-    });
+    let present = i32::try_from(index).ok().and_then(|index| element(index as u32));
     let Some(value) = present else { return step_slowly(vm, iterator, object) };
     iterator.index.set(index + 1);
     Ok(Some(iterator.kind.select(vm, Value::int(index as i32), value)))

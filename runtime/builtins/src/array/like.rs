@@ -65,15 +65,18 @@ impl ArrayLike {
     /// `Get`, unless `HasProperty` is false.
     #[inline(always)]
     pub fn find(self, vm: &Vm, index: u64) -> Completion<Option<Value>> {
-        self.dense(index).map_or_else(|| self.find_slowly(vm, index), |value| Ok(Some(value)))
+        match self.dense(index) {
+            None if index <= Key::MAX_INDEX.into() && Value::from(self).as_readable_array(vm).is_some() => {
+                vm.poll().map(|()| None)
+            }
+            None => self.find_slowly(vm, index),
+            present => Ok(present),
+        }
     }
 
     #[inline(never)]
     fn find_slowly(self, vm: &Vm, index: u64) -> Completion<Option<Value>> {
         vm.poll()?;
-        if index <= Key::MAX_INDEX.into() && Value::from(self).as_readable_array(vm).is_some() {
-            return Ok(None);
-        }
         let key = vm.integer_key(index);
         self.object.has_property(vm, key)?.then(|| self.object.get(vm, key)).transpose()
     }

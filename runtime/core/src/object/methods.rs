@@ -216,6 +216,7 @@ impl Object {
     fn filter_own_keys(self, vm: &Vm) -> Completion<List<Key>> {
         let keys = List::new(vm);
         for key in self.own_keys(vm)?.iter().filter(|key| !key.is_symbol()) {
+            vm.poll()?;
             if self.get_own_property(vm, key)?.is_some_and(Property::is_enumerable) {
                 keys.push(key);
             }
@@ -237,6 +238,7 @@ impl Object {
             if shape.is_plain() && self.shape() == shape {
                 visit(key, self.slot(slot))?;
             } else if self.get_own_property(vm, key)?.is_some_and(Property::is_enumerable) {
+                vm.poll()?;
                 visit(key, self.get(vm, key)?)?;
             }
         }

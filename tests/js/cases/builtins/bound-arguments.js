@@ -1,0 +1,10 @@
+function list(...all) { return new.target ? { all } : [this, ...all].join(""); }
+for (const leading of [[], ["a"], ["a", "b"], [..."abcdefghi"]]) {
+  const bound = list.bind("t", ...leading);
+  console.log(bound(), bound(1), bound(1, 2), bound(..."123456789"), new bound(1).all.join(""));
+}
+
+// Only the far end of this chain has a key.
+let heir = { far: 1 };
+for (let depth = 0; depth < 3; depth++) heir = Object.create(depth === 1 ? Object.assign(heir, { near: 1 }) : heir);
+for (const key in heir) console.log(key);
