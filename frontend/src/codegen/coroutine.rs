@@ -11,11 +11,20 @@ impl<'a> Generator<'_, 'a> {
         self.unit.flags.contains(FunctionFlags::ASYNC)
     }
 
+    /// An enum or a namespace becomes a plain function, wherever it stands.
+    fn require(&mut self, kind: FunctionFlags, keyword: &str) {
+        if !self.unit.flags.contains(kind) {
+            self.fail(format!("`{keyword}` is not allowed here"));
+        }
+    }
+
     pub(super) fn await_value(&mut self, dst: Reg, value: Src) {
+        self.require(FunctionFlags::ASYNC, "await");
         self.emit(I::Await { dst: Out(dst), coroutine: In(self.unit.coroutine), value });
     }
 
     fn suspend(&mut self, received: Reg, mode: Reg, value: Src, raw: bool) {
+        self.require(FunctionFlags::GENERATOR, "yield");
         self.emit(I::Yield {
             dst: Out(received),
             mode: Out(mode),

@@ -342,11 +342,21 @@ impl<'a> Generator<'_, 'a> {
     }
 
     pub(super) fn name(&mut self, text: &'a str) -> Name {
-        Name(self.strings.index(text).0)
+        let index = self.strings.index(text);
+        self.checked_name(index)
     }
 
     pub(super) fn atom_name(&mut self, atom: Atom) -> Name {
-        Name(self.strings.index_of(atom).0)
+        let index = self.strings.index_of(atom);
+        self.checked_name(index)
+    }
+
+    /// Guessing at type arguments can make the parser forget that it found a bad escape in a name.
+    fn checked_name(&mut self, index: StringIndex) -> Name {
+        if self.strings.array_index(index).is_some() {
+            self.fail("Invalid identifier");
+        }
+        Name(index.0)
     }
 
     pub(super) fn runtime(&mut self, dst: Reg, op: RuntimeOp, args: &[Src]) {

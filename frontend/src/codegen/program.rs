@@ -145,6 +145,15 @@ impl<'a> Generator<'_, 'a> {
                 _ => unreachable!("analysis gives every export a slot"),
             }
         }
+        // The parser leaves this check to the type checker, in TypeScript.
+        let mut names = rustc_hash::FxHashSet::default();
+        let is_repeated = |export: &Export| match export {
+            Export::Local { name, .. } | Export::Indirect { name, .. } => !names.insert(name.0),
+            _ => false,
+        };
+        if self.plan.exports.iter().any(is_repeated) {
+            self.fail("two exports have the same name");
+        }
     }
 
     fn plan_import(

@@ -107,6 +107,10 @@ impl<'a> Reader<'_, 'a> {
         if goal.is_none() && is_typescript_common_js(&program) {
             return self.read(Some(Goal::CommonJs));
         }
+        // When the parser finds that it took `await` for a name, it goes back and forgets the errors since.
+        if goal.is_none() && program.source_type.is_module() && may_take_await_for_a_name(self.input.text) {
+            return self.read(Some(Goal::Module));
+        }
         let settled = if program.source_type.is_module() { Goal::Module } else { Goal::Script };
         let mut tree = Tree {
             program,
@@ -234,6 +238,11 @@ impl<'a> Reader<'_, 'a> {
             None => Ok(()),
         }
     }
+}
+
+fn may_take_await_for_a_name(text: &str) -> bool {
+    let is_name_start = |it: char| it.is_ascii_alphabetic() || matches!(it, '_' | '$');
+    text.split("await").skip(1).any(|rest| !rest.trim_start_matches(' ').starts_with(is_name_start))
 }
 
 /// Whether its only module syntax is `import name = require(...)` and `export =`.

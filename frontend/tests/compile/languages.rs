@@ -132,3 +132,17 @@ fn strict_types_check_primitive_annotations() {
         }
     }
 }
+
+#[test]
+fn errors_that_the_parser_loses_or_leaves_are_found() {
+    for (path, source) in [
+        ("a.ts", "x = m ^\\ 2; y = [(n << (m >>> 2)) ^ 3, ~m < (n <= m)]"),
+        ("a.js", "await (1); a ?? b || c; export {}"),
+        ("a.ts", "let a, b; export { a, b as a }"),
+        ("a.ts", "async function f() { enum E { A = await 1 } }"),
+        ("a.ts", "function* f() { enum E { A = yield } }"),
+        ("a.ts", "namespace N { export let a = 1; a++ }"),
+    ] {
+        assert!(error(path, source).contains("SyntaxError"), "{source}");
+    }
+}
