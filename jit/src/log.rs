@@ -6,7 +6,7 @@ use std::io::Write;
 use std::time::Duration;
 
 use gbc_core::code::{Compiled, InlineFrame, Position};
-use gbc_core::{CallSite, Code, Vm};
+use gbc_core::{CallSite, Code, Tier, Vm};
 use gbc_regexp::Width;
 
 use crate::ir::ExitKind;
@@ -113,7 +113,7 @@ pub fn exit(vm: &Vm, compiled: Compiled, kind: ExitKind, at: InlineFrame, is_fir
 
 /// Ends the log with the functions that lost most.
 pub fn summarize(vm: &Vm) {
-    if vm.options.jit_log {
+    if vm.options.jit_log && vm.options.tier != Tier::Interpreter {
         losses::summary(vm).iter().for_each(|line| write(format_args!("{line}")));
     }
 }

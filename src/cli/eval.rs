@@ -2,9 +2,13 @@
 
 use std::ffi::OsString;
 
+use gbc_jit::{CompileOptions, Goal, Module};
+
 use super::engine::EngineArguments;
 use super::failure::Failure;
 use super::run::run;
+
+const ADDRESS: &str = "[eval]";
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -24,7 +28,15 @@ pub fn execute(arguments: Arguments) -> Result<(), Failure> {
     run(builder, &arguments.engine, words, |engine| {
         // The code may declare a `console` of its own.
         let console = engine.global()?.get("console")?;
-        let value = engine.run_source("[eval]", &code.to_string_lossy())?;
+        let mut code = code.to_string_lossy();
+        // What CommonJS gives is its exports.
+        let is_common_js = |module: Module| module.goal() == Goal::CommonJs;
+        if arguments.print
+            && Module::compile(&code, ADDRESS, &CompileOptions::default()).is_ok_and(is_common_js)
+        {
+            code = format!("module.exports = eval({});", serde_json::json!(code)).into();
+        }
+        let value = engine.run_source(ADDRESS, &code)?;
         if arguments.print { console.invoke("log", (value,)) } else { Ok(value) }
     })
 }

@@ -33,8 +33,9 @@ fn each_mode_and_rival_gets_the_options_and_the_arguments() {
 fn a_failure_or_another_output_is_an_error_and_has_no_figures() {
     let sandbox = Sandbox::with(&["a.js"]);
     let start = "bench a.js --runs=1 --modes=auto";
-    let differs =
-        sandbox.call(&format!("{start} --against echo")).fails(1, &[r#"echo printed "a.js\n""#, r#""ok\n""#]);
+    let differs = sandbox
+        .call(&format!("{start} --against echo"))
+        .fails(1, &["echo printed \"a.js", "gbc-jit printed \"ok"]);
     assert!(differs.stdout.contains("failed"), "{differs:?}");
     sandbox.call(&format!("{start} --against echo --ignore-output")).succeeds();
     sandbox.call(&format!("{start} --against false")).fails(1, &["false failed with exit status: 1"]);

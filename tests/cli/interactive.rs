@@ -23,8 +23,19 @@ fn eval_prints_the_last_value_if_asked() {
 
 #[test]
 fn an_entry_may_take_several_lines() {
-    let lines = ["function f(x) {", "return x + 1", "}", "f(", "1)", "`a${1}", "b`", "/* c", "*/ { d: _ }"];
-    repl(&lines).success().stdout("undefined\n2\n'a1\\nb'\n{ d: 'a1\\nb' }\n").stderr("");
+    let lines = [
+        "function f(x) {",
+        "return x + 1",
+        "}",
+        "f(",
+        "1)",
+        "`a${1}",
+        "b`",
+        "/* c",
+        "*/ _",
+        "{ d: require('node:path').sep }",
+    ];
+    repl(&lines).success().stdout("undefined\n2\n'a1\\nb'\n'a1\\nb'\n{ d: '/' }\n").stderr("");
 }
 
 #[test]

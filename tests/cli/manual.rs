@@ -104,6 +104,7 @@ fn the_code_and_the_configs_of_the_manual_work() {
     sandbox.write("config/live.mjs", "console.log('live')");
     sandbox.call_in(".", ["eval", "--import-map=map.json", "import 'config'"]).prints(&["live"]);
     sandbox.write("gbc.json", &blocks("docs/cli.md", "json")[0]);
+    fs::create_dir(sandbox.path("dist")).unwrap();
     sandbox.call("bundle main.js").succeeds();
     assert_eq!(sandbox.files("dist"), ["main.gbc"]);
 }

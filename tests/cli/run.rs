@@ -175,6 +175,7 @@ fn an_asynchronous_wait_keeps_the_program_alive() {
 #[test]
 fn the_example_runs_from_its_artifact() {
     let sandbox = Sandbox::with(&[]);
+    sandbox.write("tally.mjs", include_str!("../../examples/tally.mjs"));
     sandbox.ship("word-count.mjs", include_str!("../../examples/word-count.mjs"));
     let lines = ["the        ######### 9", "and        ### 3", "bytecode   ### 3", "runs       ## 2"];
     sandbox.call("run word-count.gbc").prints(&lines);

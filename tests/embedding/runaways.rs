@@ -25,6 +25,7 @@ fn an_interrupt_ends_whatever_runs() {
         "try { for (;;); } finally { noticed = true }",
         "(function f(n) { return n && f(n - 1) + f(n - 1) })(99)",
         "(function f() { try { f() } finally { f() } })()",
+        "(function f(n) { try { throw n } catch { if (n) f(n - 1), f(n - 1) } })(99)",
         "/(a*)*b/.test('a'.repeat(99))",
         "(function f() { Promise.resolve().then(f) })()",
         "const thenable = { then(resolve) { resolve(thenable) } }; Promise.resolve(thenable)",
@@ -227,7 +228,14 @@ fn depth_ends_in_a_range_error() {
     let nested =
         |start, wrapped| format!("var deep = {start}; for (let i = 0; i < 6e5; i++) deep = {wrapped};");
     let cases = [
-        (String::new(), &["(function f() { f() })()", "JSON.parse('['.repeat(1e6))"][..]),
+        (
+            String::new(),
+            &[
+                "(function f() { f() })()",
+                "(function f() { try { throw 0 } catch { f() } })()",
+                "JSON.parse('['.repeat(1e6))",
+            ][..],
+        ),
         (nested("[]", "[deep]"), &["JSON.stringify(deep)", "deep.join()", "deep.flat(Infinity)"]),
         (nested("Object", "new Proxy(deep, Math)"), &["deep()", "new deep", "Object.keys(deep)"]),
     ];

@@ -140,6 +140,7 @@ impl Builder<'_> {
         let layout = FrameLayout { has_own_scope, is_constructing, arguments, is_walking, registers, result };
         let code = self.out.links.number(frame.code.pack());
         self.described_values += values.len();
+        self.out.graph.has_handlers |= frame.body.catch_at(position).is_some();
         self.out.graph.sites.push((Site { code, position, caller }, layout));
         (self.out.graph.sites.len() as u32 - 1, values)
     }

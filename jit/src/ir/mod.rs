@@ -105,6 +105,8 @@ pub struct BlockData {
 
 #[derive(Default)]
 pub struct Graph {
+    /// Whether an exception can leave for a handler, any number of times.
+    pub has_handlers: bool,
     pub nodes: Vec<Inst>,
     pub blocks: Vec<BlockData>,
     /// A block follows its predecessors, except for those that close a loop, whose blocks are consecutive.

@@ -40,6 +40,7 @@ pub struct Exit {
 pub(super) struct FramePlan {
     /// Whether the frame must be in the chain, for stack traces or to keep the code alive.
     pub is_linked: bool,
+    /// By a call, or in a handler. Either may recurse, so the entry polls.
     pub runs_script: bool,
     /// Code that makes calls keeps the VM in the pinned register, and the caller's value of that here. As an
     /// ordinary value it would be spilled, and splitting its range would be much of the allocator's work.
@@ -101,7 +102,7 @@ impl FramePlan {
         function.dfg.append_block_param(shared, I64);
         Self {
             is_linked: nodes().any(|inst| inst.op.may_collect() || inst.op == Op::StrictEqual),
-            runs_script: calls().any(|kind| kind.check == Check::Validity),
+            runs_script: graph.has_handlers || calls().any(|kind| kind.check == Check::Validity),
             saved_pin,
             record,
             list,

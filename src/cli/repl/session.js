@@ -8,6 +8,7 @@
   let last;
   const keep = (value) => defineProperty(globalThis, "_", { value, writable: true, configurable: true });
   defineProperty(globalThis, "_", { get: () => last, set: keep, configurable: true });
+  globalThis.require = globalThis.process?.getBuiltinModule("module").createRequire(`${process.cwd()}/`);
   return {
     names: (value) => names(ObjectOf(value)),
     show: (value) => console.dir((last = value)),

@@ -21,7 +21,7 @@ pub enum Case {
     /// Source that is only compiled, as each language.
     Text(String),
     /// Bytes that must be refused, or run without harm.
-    Artifact(Vec<u8>),
+    Artifact { bytes: Vec<u8>, gc_stress: bool },
 }
 
 /// How far an input without a finding got.
@@ -90,13 +90,13 @@ impl Case {
         if bytes.len() >= HEADER {
             seal(&mut bytes);
         }
-        Self::Artifact(bytes)
+        Self::Artifact { bytes, gc_stress: true }
     }
 
     /// The extension of a file gives its kind.
     pub fn read(path: &Path) -> std::io::Result<Self> {
         Ok(match path.extension().and_then(|extension| extension.to_str()) {
-            Some("gbc") => Self::Artifact(std::fs::read(path)?),
+            Some("gbc") => Self::Artifact { bytes: std::fs::read(path)?, gc_stress: true },
             Some("txt") => Self::Text(std::fs::read_to_string(path)?),
             _ => Self::Program(std::fs::read_to_string(path)?),
         })
@@ -107,7 +107,7 @@ impl Case {
         match self {
             Self::Program(text) => ("js", text.as_bytes()),
             Self::Text(text) => ("txt", text.as_bytes()),
-            Self::Artifact(bytes) => ("gbc", bytes),
+            Self::Artifact { bytes, .. } => ("gbc", bytes),
         }
     }
 
@@ -121,13 +121,14 @@ impl Case {
                 let modules = [compile(source, "fuzz.js")?, compile(source, "fuzz.tsx")?];
                 Ok(if modules.iter().any(Option::is_some) { Coverage::Complete } else { Coverage::Refused })
             }
-            Self::Artifact(bytes) => {
+            Self::Artifact { bytes, gc_stress } => {
                 let Ok(verified) = VerifiedModule::load(bytes.clone()) else { return Ok(Coverage::Refused) };
                 disassemble(&verified);
                 let module = Module::from_bytes(bytes).expect("it has been verified");
                 // Nothing says what such code means, so there is nothing to compare. One run meets both tiers, since a
                 // function's first calls are interpreted.
-                let mode = Mode { jit_stress: verified.checksum().is_multiple_of(4), ..OTHER_MODES[0] };
+                let jit_stress = verified.checksum().is_multiple_of(4);
+                let mode = Mode { gc_stress: *gc_stress, jit_stress, ..OTHER_MODES[0] };
                 let transcript = mode.transcript(&module, Duration::from_millis(40));
                 Ok(transcript.map_or(Coverage::Stopped, |_| Coverage::Complete))
             }

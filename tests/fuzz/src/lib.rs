@@ -46,8 +46,13 @@ impl Fuzzer {
                 let program = PROGRAMS.generate("program", 8, dice);
                 Case::Text(dice.misspell(&program, "(){}[]<>,;.:?=*/\\`'\"#@$ \n0a"))
             }
-            Self::Decoder => Case::Artifact(bytecode::damage(host(dice).as_bytes(), dice)),
-            Self::Bytecode => Case::Artifact(bytecode::distort(host(dice).as_bytes(), dice)),
+            Self::Decoder => Case::Artifact {
+                bytes: bytecode::damage(host(dice).as_bytes(), dice),
+                gc_stress: dice.one_in(4),
+            },
+            Self::Bytecode => {
+                Case::Artifact { bytes: bytecode::distort(host(dice).as_bytes(), dice), gc_stress: true }
+            }
             Self::Json => Case::Program(parsers::json(dice)),
             Self::Regexp => Case::Program(parsers::regexp(dice)),
             Self::Date => Case::Program(parsers::date(dice)),

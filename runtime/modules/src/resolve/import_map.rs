@@ -28,7 +28,9 @@ impl ImportMap {
         let unreadable = |error| ModuleError::Read(path.as_ref().into(), error);
         let text = read_text(path.as_ref(), MAX_BYTES).map_err(unreadable)?;
         let real = path.as_ref().canonicalize().map_err(unreadable)?;
-        Self::parse(&text, real.parent().unwrap_or(&real))
+        let base = address::from_directory(real.parent().unwrap_or(&real));
+        Self::from_json(&text, &base)
+            .map_err(|problem| ModuleError::ImportMap(format!("{}: {problem}", path.as_ref().display())))
     }
 
     /// Parses a map whose relative addresses start from `directory`, which is absolute.
