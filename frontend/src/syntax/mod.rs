@@ -2,7 +2,7 @@
 
 mod annotations;
 mod call_targets;
-mod class_size;
+mod lengths;
 mod nesting;
 mod restrictions;
 
@@ -155,7 +155,7 @@ impl<'a> Reader<'_, 'a> {
     fn refine(&self, tree: &mut Tree<'a>) -> Result<Scoping, Fault> {
         let profile = &self.input.options.profile;
         self.restrict(tree)?;
-        class_size::check(&tree.program)?;
+        lengths::check(&tree.program)?;
         let in_strict_caller = matches!(self.input.origin, Origin::Eval(Some(site)) if Context::of(site).contains(Context::STRICT));
         let profile_is_strict = !profile.compat.contains(Compat::NON_STRICT_MODE);
         let was_strict = tree.goal == Goal::Module || tree.program.has_use_strict_directive();

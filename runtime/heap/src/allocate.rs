@@ -99,6 +99,8 @@ pub struct Heap {
     pub(crate) turnover: Cell<usize>,
     pub(crate) collections: Cell<u64>,
     stress_countdown: Cell<u64>,
+    /// How many pointers the last collection found on the stacks.
+    pub(crate) stack_roots: Cell<usize>,
     pub(crate) entered: Cell<bool>,
     pub(crate) collecting: Cell<bool>,
     is_paused: Cell<bool>,
@@ -140,6 +142,7 @@ impl Heap {
             turnover: Cell::new(0),
             collections: Cell::new(0),
             stress_countdown: Cell::new(1),
+            stack_roots: Cell::new(0),
             entered: Cell::new(false),
             collecting: Cell::new(false),
             is_paused: Cell::new(false),
@@ -375,9 +378,10 @@ impl Heap {
         if self.options.stress {
             self.stress_countdown.set(self.stress_countdown.get() - 1);
             if self.stress_countdown.get() == 0 {
-                // Backs off as a program goes on, so that long ones still finish.
+                // Backs off as a program goes on, or its heap or stack grows, so that it still finishes.
                 let collections = self.collections.get();
-                self.stress_countdown.set(1 + collections / 64 + self.old_bytes.get() as u64 / (128 << 10));
+                let size = self.old_bytes.get() / (128 << 10) + self.stack_roots.get() / 256;
+                self.stress_countdown.set(1 + collections / 64 + size as u64);
                 return Some(if collections % 16 == 15 { Collection::Full } else { Collection::Minor });
             }
         }

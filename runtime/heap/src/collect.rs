@@ -55,6 +55,7 @@ impl Heap {
         self.scan_native_stack(&mut tracer);
         model.trace_stacks(&mut tracer);
         let on_stacks: Vec<_> = tracer.pending.drain(..).collect();
+        self.stack_roots.set(on_stacks.len());
         for cell in self.remembered.borrow_mut().drain(..) {
             if collection == Collection::Minor {
                 tracer.keep(cell);

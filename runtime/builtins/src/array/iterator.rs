@@ -23,7 +23,7 @@ impl IterationKind {
         match self {
             Self::Keys => key,
             Self::Values => value,
-            Self::Entries => vm.new_array(&[key, value]).into(),
+            Self::Entries => vm.new_array(&[key, value]).pack(),
         }
     }
 }
