@@ -37,13 +37,15 @@ def used_by_server(gbc_jit: Path, service: Path, scratch: Path) -> set[str]:
     command: list[str | Path] = [*VALGRIND, "--quiet", gbc_jit, "serve", "--port=0", "--timeout=600000", service]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, cwd=scratch) as server:
         assert server.stderr is not None
-        address = server.stderr.readline().split()[-1]
-        opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-        basket = b'{"email":"a@example.com","country":"DE","items":[{"id":1,"quantity":2}]}'
-        for _ in range(10):
-            opener.open(f"{address}products?category=books&limit=20").close()
-            opener.open(f"{address}quotes", basket).close()
-        server.terminate()
+        try:
+            address = next(line for line in server.stderr if line.startswith("Listening")).split()[-1]
+            opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+            basket = b'{"email":"a@example.com","country":"DE","items":[{"id":1,"quantity":2}]}'
+            for _ in range(10):
+                opener.open(f"{address}products?category=books&limit=20").close()
+                opener.open(f"{address}quotes", basket).close()
+        finally:
+            server.terminate()
     return logged(scratch)
 
 

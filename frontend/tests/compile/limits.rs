@@ -107,7 +107,7 @@ fn a_class_with_private_names_has_a_limit() {
 
 #[test]
 fn parameters_have_a_limit() {
-    let function = |count| format!("function f(p{}) {{}}", numbered(count - 1, |n| format!(",p{n}")));
+    let function = |count: usize| format!("function f(p{}) {{}}", numbered(count - 1, |n| format!(",p{n}")));
     module("a.js", &function(2_000));
     assert!(error("a.js", &function(10_001)).contains("more than 10000 parameters"));
 }

@@ -9,6 +9,7 @@ mod binding;
 mod compile;
 mod contract;
 mod description;
+pub mod elf;
 mod image;
 
 pub use attach::{attach, release};

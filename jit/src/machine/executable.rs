@@ -5,16 +5,13 @@ use std::io::{self, Write};
 use std::sync::OnceLock;
 
 use memmap2::{Mmap, MmapOptions};
-use object::NativeEndian;
-use object::elf::FileHeader64;
-use object::read::elf::{FileHeader, ProgramHeader};
+
+use crate::aot::elf::{self, PAGE};
 
 /// Ends with where each part starts and ends, in a copy that has them.
 static MARKER: [u8; MARKER_SIZE] = *b"gbc-jit payload:\xfe\xed\xc0\xde\xa5\x5a\x96\x01\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0";
 const TAG_SIZE: usize = 24;
 const MARKER_SIZE: usize = TAG_SIZE + 5 * 8;
-/// The largest page size of a supported system.
-const PAGE: usize = 1 << 16;
 
 /// The parts of the running executable.
 #[derive(Clone, Copy)]
@@ -64,29 +61,12 @@ pub(crate) fn opened() -> Option<Payload> {
     PAYLOAD.get().copied()
 }
 
-/// An ELF file without its symbols, debugging information and table of sections.
-fn loaded_part(file: File) -> io::Result<Vec<u8>> {
-    // SAFETY: as in `open`.
-    let whole = unsafe { Mmap::map(&file)? };
-    let unknown = |_| io::Error::other("executables can be written only on 64-bit Linux");
-    let header = FileHeader64::<NativeEndian>::parse(&*whole).map_err(unknown)?;
-    let segments = header.program_headers(NativeEndian, &*whole).map_err(unknown)?;
-    let ends =
-        segments.iter().map(|segment| segment.file_range(NativeEndian)).map(|(start, size)| start + size);
-    let mut bytes = whole[..ends.max().unwrap_or(0) as usize].to_vec();
-    let (e_shoff, e_shnum, e_shstrndx) = Default::default();
-    bytes[..size_of_val(header)].copy_from_slice(object::bytes_of(&FileHeader64 {
-        e_shoff,
-        e_shnum,
-        e_shstrndx,
-        ..*header
-    }));
-    Ok(bytes)
-}
-
 /// Writes a copy of the running executable with this payload.
 pub(crate) fn write(out: &mut impl Write, program: &[u8], index: &[u8], code: &[u8]) -> io::Result<()> {
-    let mut runtime = loaded_part(own_file()?)?;
+    // SAFETY: as in `open`.
+    let whole = unsafe { Mmap::map(&own_file()?)? };
+    let mut runtime = elf::needed_to_run(&whole, cfg!(panic = "unwind"))
+        .map_err(|_| io::Error::other("executables can be written only on 64-bit Linux"))?;
     let place = memchr::memmem::find(&runtime, &marker()[..TAG_SIZE])
         .ok_or_else(|| io::Error::other("this build of the runtime cannot be copied"))?;
     runtime.resize(runtime.len().next_multiple_of(PAGE), 0);
