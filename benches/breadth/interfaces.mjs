@@ -74,7 +74,7 @@ const INTERFACES = {
     execute(folder, "bundle", ".");
     return milliseconds(folder, "run", "--prefer-bytecode", root.replace(".mjs", ".gbc"));
   }],
-  "compile, kB of source": [900, (folder, kilobytes) => {
+  "compile, kB of source": [9000, (folder, kilobytes) => {
     const count = Math.round((kilobytes * 1000) / unit(10_000).length);
     const units = list(count, (index) => `reports.push(() => {${unit(index)}return report${index};});\n`);
     writeFileSync(join(folder, "main.mjs"), `const reports = [];\n${units.join("")}console.log(reports[0]()([]));\n`);
