@@ -306,29 +306,31 @@ impl BoundFunction {
     }
     fn call(vm: &Vm, _: Value, args: Args) -> Completion {
         let bound = args.captures::<Self>();
-        let run = |values: &[Value]| match args.new_target() {
-            None => vm.call(bound.target, bound.this, values),
-            Some(new_target) => {
-                let new_target = if new_target == args.callee().object() { bound.target } else { new_target };
-                vm.construct(bound.target, values, new_target).map(Value::from)
-            }
-        };
-        match (bound.first, bound.others, args.all()) {
-            (None, ..) => run(args.all()),
-            (Some(first), None, []) => run(&[first]),
-            (Some(first), None, &[second]) => run(&[first, second]),
-            (Some(first), others, given) => {
-                let leading = [first].into_iter().chain(others.into_iter().flat_map(List::iter));
-                let values = leading.chain(given.iter().copied());
-                match [Value::UNDEFINED; 8].get_mut(..1 + others.map_or(0, List::len) + given.len()) {
-                    Some(on_stack) => {
-                        on_stack.iter_mut().zip(values).for_each(|(slot, value)| *slot = value);
-                        run(on_stack)
-                    }
-                    None => List::collect(vm, values).with_slice(run),
-                }
-            }
+        let Some(first) = bound.first else { return bound.call_with(vm, args, args.all()) };
+        match (bound.others, args.all()) {
+            (None, [] | [_]) => bound.call_with(vm, args, &[first, args.get(0)][..=args.len()]),
+            _ => bound.call_with_many(vm, args, first),
         }
+    }
+
+    #[inline(never)]
+    fn call_with_many(&self, vm: &Vm, args: Args, first: Value) -> Completion {
+        let leading = [first].into_iter().chain(self.others.into_iter().flat_map(List::iter));
+        let values = leading.chain(args.all().iter().copied());
+        match [Value::UNDEFINED; 8].get_mut(..1 + self.others.map_or(0, List::len) + args.len()) {
+            Some(on_stack) => {
+                on_stack.iter_mut().zip(values).for_each(|(slot, value)| *slot = value);
+                self.call_with(vm, args, on_stack)
+            }
+            None => List::collect(vm, values).with_slice(|values| self.call_with(vm, args, values)),
+        }
+    }
+
+    #[inline(always)]
+    fn call_with(&self, vm: &Vm, args: Args, values: &[Value]) -> Completion {
+        let Some(new_target) = args.new_target() else { return vm.call(self.target, self.this, values) };
+        let new_target = if new_target == args.callee().object() { self.target } else { new_target };
+        vm.construct(self.target, values, new_target).map(Value::from)
     }
 }
 

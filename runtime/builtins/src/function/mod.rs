@@ -68,20 +68,22 @@ fn apply(vm: &Vm, this: Value, args: Args) -> Completion {
 /// <https://tc39.es/ecma262/#sec-function.prototype.bind>
 fn bind(vm: &Vm, this: Value, args: Args) -> Completion {
     let (target, leading) = (this.to_callable(vm)?, args.rest(1));
-    let (length, name) = length_and_name(vm, target)?;
-    let length = (length - leading.len() as f64).max(0.0);
-    vm.bind(BoundFunction::new(vm, target, args.get(0), leading), name, length.into()).map(Value::from)
+    let (length, name) =
+        match target.as_closure().filter(|_| target.is_untouched_function()).map(Closure::code) {
+            Some(code) => (code.length.saturating_sub(leading.len() as u32).into(), code.name(vm)),
+            None => length_and_name(vm, target, leading.len())?,
+        };
+    vm.bind(BoundFunction::new(vm, target, args.get(0), leading), name, length).map(Value::from)
 }
 
 /// What a bound function takes from its target.
-fn length_and_name(vm: &Vm, function: Object) -> Completion<(f64, JsString)> {
-    if let Some(closure) = function.as_closure().filter(|_| function.is_untouched_function()) {
-        return Ok((closure.code().length.into(), closure.code().name(vm)));
-    }
+#[inline(never)]
+fn length_and_name(vm: &Vm, function: Object, bound_arguments: usize) -> Completion<(Value, JsString)> {
     let has_length = function.has_own_property(vm, vm.names.length)?;
     let length = if has_length { function.get(vm, vm.names.length)? } else { Value::UNDEFINED };
     let length = if length.is_number() { length.to_integer_or_infinity(vm)? } else { 0.0 };
-    Ok((length, function.get(vm, vm.names.name)?.as_string().unwrap_or(vm.empty_string())))
+    let name = function.get(vm, vm.names.name)?.as_string().unwrap_or(vm.empty_string());
+    Ok(((length - bound_arguments as f64).max(0.0).into(), name))
 }
 
 /// <https://tc39.es/ecma262/#sec-function.prototype.call>

@@ -41,14 +41,17 @@ impl UnitData {
     /// An interned string.
     #[inline]
     pub fn string(&self, vm: &Vm, index: StringIndex) -> JsString {
-        self.strings.get(index.0 as usize).as_string().unwrap_or_else(|| {
-            let string = match self.module.string(index) {
-                TextRef::Latin1(units) => vm.intern(Chars::Latin1(units)),
-                wide => vm.intern(Chars::Utf16(&wide.code_units().collect::<Vec<_>>())),
-            };
-            self.strings.set(index.0 as usize, string.into());
-            string
-        })
+        self.strings.get(index.0 as usize).as_string().unwrap_or_else(|| self.make_string(vm, index))
+    }
+
+    #[inline(never)]
+    fn make_string(&self, vm: &Vm, index: StringIndex) -> JsString {
+        let string = match self.module.string(index) {
+            TextRef::Latin1(units) => vm.intern(Chars::Latin1(units)),
+            wide => vm.intern(Chars::Utf16(&wide.code_units().collect::<Vec<_>>())),
+        };
+        self.strings.set(index.0 as usize, string.into());
+        string
     }
 
     pub fn key(&self, vm: &Vm, index: StringIndex) -> Key {
