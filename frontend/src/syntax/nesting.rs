@@ -6,6 +6,8 @@ use crate::diagnostic::Fault;
 
 const MAX_SOURCE_BYTES: usize = 1 << 30;
 const MAX_BRACKETS: usize = 2_500;
+/// The parser reads what may be the parameters of an arrow twice, with all that is inside.
+const MAX_PARAMETER_LISTS: usize = 500;
 /// A comparison looks like the start of either, so these count more than the text has.
 const MAX_TYPE_ARGUMENTS: usize = 1_000;
 const MAX_ELEMENTS: usize = 10_000;
@@ -62,6 +64,7 @@ struct OpenBracket {
     operators: usize,
     at_last_if: usize,
     angles: Angles,
+    parameter_lists: usize,
 }
 
 #[derive(Default)]
@@ -73,6 +76,8 @@ struct Scan<'s> {
     previous: Token,
     after_newline: bool,
     brackets: Vec<OpenBracket>,
+    /// How many of them may hold the parameters of an arrow.
+    parameter_lists: usize,
     operators: usize,
     /// The count of operators at the last `if` between these brackets, which an `else` comes back to.
     at_last_if: usize,
@@ -157,11 +162,12 @@ impl Scan<'_> {
                 Ok(Token::Operator)
             }
             b'(' if self.previous == Token::Head => self.open(Bracket::Head),
+            b'(' if self.may_start_parameters() => self.open_parameters(),
             b'(' | b'[' | b'{' => self.open(Bracket::Plain),
             b')' | b']' | b'}' => {
                 let Some(bracket) = self.brackets.pop() else { return Ok(Token::Operand) };
                 (self.operators, self.at_last_if) = (bracket.operators, bracket.at_last_if);
-                self.angles = bracket.angles;
+                (self.angles, self.parameter_lists) = (bracket.angles, bracket.parameter_lists);
                 match bracket.kind {
                     Bracket::Substitution => self.template(),
                     Bracket::Head => Ok(Token::Operator),
@@ -314,12 +320,44 @@ impl Scan<'_> {
     }
 
     fn open(&mut self, kind: Bracket) -> Result<Token, Fault> {
-        let Self { operators, at_last_if, angles, .. } = *self;
-        self.brackets.push(OpenBracket { kind, operators: operators + 1, at_last_if, angles });
+        let Self { operators, at_last_if, angles, parameter_lists, .. } = *self;
+        self.brackets.push(OpenBracket {
+            kind,
+            operators: operators + 1,
+            at_last_if,
+            angles,
+            parameter_lists,
+        });
         if self.brackets.len() > MAX_BRACKETS {
             return Err(self.too_deep(format!("brackets are nested more than {MAX_BRACKETS} deep")));
         }
         self.deepen(Token::Operator)
+    }
+
+    /// Whether a pattern, or a name and more, follows the parenthesis that has just been read.
+    fn may_start_parameters(&self) -> bool {
+        let (before, after) = self.bytes.split_at(self.at);
+        if self.previous == Token::Operand && !before[..self.at - 1].trim_ascii_end().ends_with(b"async") {
+            return false;
+        }
+        let after = after.trim_ascii_start();
+        let name = after.iter().take_while(|&&byte| is_word_byte(byte)).count();
+        match after[name..].trim_ascii_start() {
+            [b'[' | b'{', ..] => name == 0,
+            [b'=', b'=' | b'>', ..] => false,
+            [b'=' | b',', ..] => true,
+            _ => false,
+        }
+    }
+
+    fn open_parameters(&mut self) -> Result<Token, Fault> {
+        let token = self.open(Bracket::Plain)?;
+        self.parameter_lists += 1;
+        if self.parameter_lists > MAX_PARAMETER_LISTS {
+            let what = "parentheses that start like the parameters of an arrow";
+            return Err(self.too_deep(format!("{what} are nested more than {MAX_PARAMETER_LISTS} deep")));
+        }
+        Ok(token)
     }
 
     fn deepen_by(&mut self, operators: usize, token: Token) -> Result<Token, Fault> {

@@ -67,6 +67,17 @@ fn deeper_sources_are_refused() {
 }
 
 #[test]
+fn what_the_parser_reads_twice_has_a_lower_limit() {
+    for (open, close) in [("(a = ", ")"), ("async (a=", ")"), ("(a, b = ", ")"), ("([a=", "])")] {
+        module("a.js", &nested(open, "a", close, 100));
+        assert!(error("a.js", &nested(open, "a", close, 501)).contains("more than 500 deep"), "{open}");
+    }
+    for open in ["f(a, ", "(a == ", "(a => "] {
+        module("a.js", &nested(open, "a", ")", 1_200));
+    }
+}
+
+#[test]
 fn patterns_and_labels_are_nesting() {
     for (open, close, flags) in [("(?:", ")", ""), ("([)]", ")", ""), ("[", "]", "v")] {
         module("a.js", &format!("x = /{}/{flags}", nested(open, "a", close, 2_000)));
