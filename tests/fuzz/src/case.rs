@@ -63,8 +63,8 @@ const OTHER_MODES: [Mode; 2] = [
 ];
 
 impl Mode {
-    /// What the module prints and how it ends, unless it meets a limit.
-    fn transcript(self, module: &Module, patience: Duration) -> Option<String> {
+    /// What the module prints and how it ends, or else the limit that it meets.
+    fn transcript(self, module: &Module, patience: Duration) -> Result<String, Error> {
         let printed = Rc::new(RefCell::new(String::new()));
         let sink = printed.clone();
         let engine = Engine::builder()
@@ -77,9 +77,9 @@ impl Mode {
             .console(move |_, line| _ = writeln!(sink.borrow_mut(), "{line}"));
         let engine = engine.build().expect("an engine can be made");
         match engine.run_module(ADDRESS, module) {
-            Err(Error::Timeout | Error::OutOfMemory) => None,
-            Err(error) => Some(format!("{}{error}", printed.take())),
-            Ok(_) => Some(printed.take()),
+            Err(limit @ (Error::Timeout | Error::OutOfMemory)) => Err(limit),
+            Err(error) => Ok(format!("{}{error}", printed.take())),
+            Ok(_) => Ok(printed.take()),
         }
     }
 }
@@ -145,17 +145,18 @@ fn compile(source: &str, path: &str) -> Result<Option<Module>, Finding> {
 }
 
 fn compare(module: &Module) -> Result<Coverage, Finding> {
-    let Some(expected) = INTERPRETER.transcript(module, Duration::from_secs(1)) else {
+    let Ok(expected) = INTERPRETER.transcript(module, Duration::from_secs(1)) else {
         return Ok(Coverage::Stopped);
     };
     if let Some(complaint) = expected.lines().find(|line| line.starts_with(COMPLAINT)) {
         return Err(Finding(format!("a check fails\n{complaint}")));
     }
     for mode in OTHER_MODES {
-        let Some(printed) = mode.transcript(module, Duration::from_secs(5)) else {
-            return Ok(Coverage::Stopped);
-        };
-        Finding::unless_equal(mode.name, &expected, &printed)?;
+        match mode.transcript(module, Duration::from_secs(60)) {
+            Ok(printed) => Finding::unless_equal(mode.name, &expected, &printed)?,
+            Err(Error::Timeout) => return Err(Finding(format!("{} does not end", mode.name))),
+            Err(_) => return Ok(Coverage::Stopped),
+        }
     }
     Ok(Coverage::Complete)
 }

@@ -13,8 +13,8 @@ use std::{env, fs, thread};
 use clap::{Args, Parser, ValueEnum};
 use gbc_fuzz::{Case, Coverage, Dice, Finding, Fuzzer};
 
-/// Far more than the time limits of one input add up to.
-const HANG: Duration = Duration::from_secs(30);
+/// More than the time limits of one input add up to.
+const HANG: Duration = Duration::from_secs(150);
 
 #[derive(Parser)]
 #[command(about = "Looks for faults in gbc-jit")]
