@@ -9,6 +9,7 @@ mod engine;
 mod eval;
 mod examples;
 mod failure;
+mod footprint;
 mod options;
 mod permissions;
 mod progress;

@@ -9,7 +9,7 @@ use gbc_modules::{MAX_SOURCE_BYTES, decode_text, read_limited};
 
 use super::engine::EngineArguments;
 use super::failure::{Failure, LIMIT_EXIT_CODE};
-use super::{config, report};
+use super::{config, footprint, report};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -55,11 +55,11 @@ pub fn run(
     words: &[OsString],
     start: impl FnOnce(&Engine) -> Result<Value, Error>,
 ) -> Result<(), Failure> {
-    let builder = builder.on_overrun(|| {
-        Failure::of_program(Error::Timeout, false).report();
-        std::process::exit(LIMIT_EXIT_CODE.into())
-    });
+    if let Some(limit) = options.max_memory {
+        footprint::watch(limit, || end_process(Error::OutOfMemory));
+    }
     let engine = builder
+        .on_overrun(|| end_process(Error::Timeout))
         .arguments(words.iter().map(|word| word.to_string_lossy()))
         .build()
         .map_err(Failure::of_setup)?;
@@ -69,6 +69,12 @@ pub fn run(
         std::mem::forget(engine);
     }
     result.map(drop).map_err(|error| Failure::of_program(error, options.max_memory.is_some()))
+}
+
+/// For a limit that has been passed in a step that the engine cannot stop.
+fn end_process(limit: Error) {
+    Failure::of_program(limit, true).report();
+    std::process::exit(LIMIT_EXIT_CODE.into())
 }
 
 fn run_standard_input(engine: &Engine) -> Result<Value, Error> {

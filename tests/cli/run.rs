@@ -92,6 +92,9 @@ fn limits_cannot_be_caught() {
         ("--timeout=30", "for (;;);", "--timeout"),
         ("--timeout=30", "for (;;) await null;", "--timeout"),
         ("--max-memory=16M", "for (const all = [];;) all.push({ all });", "--max-memory"),
+        ("--max-memory=16M", "for (;;) process.nextTick(Object);", "--max-memory"),
+        // The parser's stack is not counted, so only the watch on the process sees it.
+        ("--max-memory=64M", "eval('<!-- `\\n' + '('.repeat(3e6));", "--max-memory"),
     ];
     for (option, body, advice) in cases {
         let finished = Sandbox::of(&[("main.mjs", &guarded(body))]).call(&format!("run {option} main.mjs"));

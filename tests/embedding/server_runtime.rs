@@ -59,3 +59,12 @@ fn an_interrupt_wakes_a_waiting_engine() {
     assert!(matches!(engine.run_until_idle(), Err(Error::Interrupted)));
     engine.run_until_idle().unwrap();
 }
+
+#[test]
+fn what_waits_for_the_loop_counts_towards_the_memory_limit() {
+    for call in ["process.nextTick(Object)", "setImmediate(Object)", "setTimeout(Object, 1e6)"] {
+        let engine = Engine::builder().server_runtime(Permissions::default()).max_memory(4 << 20);
+        let result = engine.build().unwrap().eval(&format!("for (;;) {call}"));
+        assert!(matches!(result, Err(Error::OutOfMemory)), "{call}: {result:?}");
+    }
+}

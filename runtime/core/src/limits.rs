@@ -20,7 +20,7 @@ impl Vm {
     #[inline]
     pub fn check_memory(&self) {
         if self.heap.may_exceed_limit() {
-            collect(&self.heap, Collection::Full);
+            self.heap.check_limit();
         }
     }
 

@@ -74,7 +74,7 @@ bitflags::bitflags! {
 pub(crate) struct Signals {
     /// Set to the maximum to make the next stack check fail and look at `requested`.
     pub stack_limit: AtomicUsize,
-    /// The limit of the register stack, or zero to make the interpreter's next call take a path that polls.
+    /// The limit of the register stack, or zero to make the interpreter's next call or lap take a path that polls.
     pub call_limit: AtomicUsize,
     pub requested: AtomicU8,
 }
@@ -307,6 +307,7 @@ impl Trace for Vm {
         (self.realm.get(), self.main_realm, self.orphan_roots, self.empty_string).trace(tracer);
         (self.exception.get(), self.second_result.get(), self.async_context.get()).trace(tracer);
         (self.job_promise.get(), self.last_throw.get().map(|(code, ..)| code)).trace(tracer);
+        self.atoms.count(tracer);
         self.names.trace(tracer);
         self.symbols.trace(tracer);
         self.unit_strings.iter().for_each(|string| string.get().trace(tracer));

@@ -122,7 +122,7 @@ impl Heap {
         Self {
             allocators: std::array::from_fn(|_| Allocator::default()),
             space: RefCell::new(Space {
-                pool: BlockPool::new(region.base().addr().get()),
+                pool: BlockPool::new(region.base().addr().get(), options.limit),
                 current: [None; CLASS_COUNT],
                 partial: std::array::from_fn(|_| Vec::new()),
                 young: Vec::new(),
@@ -198,10 +198,18 @@ impl Heap {
 
     fn make_room(&self, size: usize) -> bool {
         let fits = || size <= self.limit().saturating_sub(self.used_bytes() + self.young_bytes.get());
-        if !fits() && size <= self.limit() && !self.is_paused.get() {
-            (self.collect)(self, Collection::Full);
+        if !fits() && size <= self.limit() {
+            self.check_limit();
         }
         fits()
+    }
+
+    /// A full collection, after which the owner learns if the limit has been passed.
+    #[cold]
+    pub fn check_limit(&self) {
+        if self.entered.get() && !self.is_paused.get() {
+            (self.collect)(self, Collection::Full);
+        }
     }
 
     /// Spends a few more page faults and collections at the start, for a smaller heap ever after.

@@ -110,16 +110,19 @@ pub(crate) struct BlockPool {
     high_water: usize,
     /// The first block that is on a huge page.
     first_huge: usize,
+    /// No block past this one is made ready before it is needed.
+    prefault_end: usize,
 }
 
 impl BlockPool {
-    pub fn new(base: usize) -> Self {
+    pub fn new(base: usize, limit: Option<usize>) -> Self {
         Self {
             cells: base + AREA_CELLS.start,
             free: Vec::new(),
             first_free_word: 0,
             high_water: 0,
             first_huge: SMALL_PAGE_BLOCKS,
+            prefault_end: BLOCK_COUNT.min(limit.unwrap_or(usize::MAX) / BLOCK_SIZE),
         }
     }
 
@@ -187,7 +190,7 @@ impl BlockPool {
             region::populate(base + AREA_CACHES.start..base + AREA_CACHES.end);
         }
         let step = self.high_water / PREFAULT_BLOCKS;
-        if step >= 2 && step > start / PREFAULT_BLOCKS && (step + 2) * PREFAULT_BLOCKS <= BLOCK_COUNT {
+        if step >= 2 && step > start / PREFAULT_BLOCKS && (step + 2) * PREFAULT_BLOCKS <= self.prefault_end {
             region::prefault(
                 self.block((step + 1) * PREFAULT_BLOCKS).0..self.block((step + 2) * PREFAULT_BLOCKS).0,
             );

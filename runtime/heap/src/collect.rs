@@ -188,7 +188,8 @@ impl Heap {
             self.old_bytes.set(live);
             self.live_bytes.set(live);
             self.full_threshold.set(threshold);
-            space.pool.release_surplus(2 * (threshold + self.nursery_size.get()));
+            let room = self.limit().saturating_sub(self.used_bytes());
+            space.pool.release_surplus((2 * threshold).min(room) + 2 * self.nursery_size.get());
         }
         young.clear();
         space.young = young;

@@ -5,6 +5,9 @@ use std::rc::Rc;
 
 use gbc_core::{GcRefCell, Trace, Tracer, Value, Vm};
 
+/// An estimate of the timer, future or handle that holds a root.
+const HOLDER_SIZE: usize = 96;
+
 #[derive(Default)]
 struct Table {
     values: GcRefCell<Vec<Value>>,
@@ -15,6 +18,7 @@ struct Table {
 impl Trace for Table {
     fn trace(&self, tracer: &mut Tracer) {
         self.values.trace(tracer);
+        tracer.count_owned(HOLDER_SIZE * (self.values.borrow().len() - self.free.borrow().len()));
     }
 }
 

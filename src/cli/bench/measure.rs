@@ -8,9 +8,10 @@ use std::io;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use nix::sys::resource::{UsageWho, getrusage};
+use nix::sys::resource::UsageWho;
 use serde::{Deserialize, Serialize};
 
+use crate::cli::footprint::peak_bytes;
 use crate::cli::report;
 
 /// The first argument of that copy.
@@ -42,8 +43,7 @@ pub fn supervise(program: &OsString, arguments: &[OsString]) {
     let (mut command, start) = (Command::new(program), Instant::now());
     let cost = match (command.args(arguments).status(), start.elapsed()) {
         (Ok(status), time) if status.success() => {
-            let peak = getrusage(UsageWho::RUSAGE_CHILDREN).map_or(0, |usage| usage.max_rss() as u64);
-            Ok(Cost { time, peak_bytes: peak << if cfg!(target_vendor = "apple") { 0 } else { 10 } })
+            Ok(Cost { time, peak_bytes: peak_bytes(UsageWho::RUSAGE_CHILDREN) })
         }
         (Ok(status), _) => Err(format!("failed with {status}")),
         (Err(error), _) => Err(format!("cannot start {}: {error}", program.display())),

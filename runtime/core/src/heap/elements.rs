@@ -301,11 +301,16 @@ impl Elements {
         assert!(!self.flags().contains(ElementsFlags::SPARSE));
         let old = self.capacity();
         let roomy = if old < 1024 { old * 2 + 8 } else { old.saturating_add(old / 2) };
+        let most = (self.0.heap().limit() / size_of::<Value>()) as u32;
         // Odd, so that with its header the storage fills its cell.
-        let capacity = needed.max(roomy) | 1;
+        let capacity = needed.max(if old < most { roomy.min(most) } else { roomy }) | 1;
         let storage = FixedArray::extending(self.0.heap(), self.values(), capacity, Value::HOLE);
         self.replace_data(storage.0.start(), capacity);
         self.0.barrier();
+        // An array of numbers may be full again before anything else is allocated, with the old storage not freed.
+        if capacity >= most / 2 {
+            self.0.heap().check_limit();
+        }
     }
 
     fn replace_data(self, data: *mut Value, capacity: u32) {

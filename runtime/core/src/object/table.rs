@@ -26,6 +26,7 @@ pub(crate) struct Table {
 impl Trace for Table {
     fn trace(&self, tracer: &mut Tracer) {
         self.entries.trace(tracer);
+        tracer.count_entries::<(Key, u32)>(self.index.len());
     }
 }
 

@@ -68,6 +68,10 @@ impl Atoms {
         self.find(hash, chars).unwrap_or_else(|| self.insert(hash, chars.to_cell(heap)))
     }
 
+    pub fn count(&self, tracer: &mut Tracer) {
+        tracer.count_entries::<(u32, JsString)>(self.table.borrow().len());
+    }
+
     pub fn forget_dead(&self, tracer: &Tracer) {
         let (mut table, mut young) = (self.table.borrow_mut(), self.young.borrow_mut());
         if tracer.collection() == Collection::Full {

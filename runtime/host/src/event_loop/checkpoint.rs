@@ -25,7 +25,15 @@ pub(super) fn queue_tick(vm: &Vm, callback: Object, arguments: &[Value]) {
     let arguments = (!arguments.is_empty()).then(|| List::collect(vm, arguments.iter().copied()));
     let (context, state) = (vm.async_context.get(), vm.extension::<State>());
     let added = [callback.cell(), arguments.cell(), context.cell()];
-    state.ticks.borrow_mut_adding(added).push_back(Tick { callback, arguments, context });
+    let (count, room) = {
+        let mut ticks = state.ticks.borrow_mut_adding(added);
+        ticks.push_back(Tick { callback, arguments, context });
+        (ticks.len(), ticks.capacity())
+    };
+    if count == room {
+        vm.charge(count * size_of::<Tick>());
+        vm.check_memory();
+    }
 }
 
 /// Calls a method of the listener. It gives undefined if there is none.
