@@ -315,11 +315,11 @@ pub fn run(vm: &Vm, mut at: Cursor) -> Completion {
 
             Op::Jump(op) => at.jump(op.target),
             Op::Loop(op) => match at.pc.laps().get().checked_sub(1) {
-                Some(laps) => {
+                Some(laps) if vm.call_limit() != 0 => {
                     at.pc.laps().set(laps);
                     at.jump(op.target)
                 }
-                None => go_on!(attempt!(tiering::loop_report(vm, at, at.jump(op.target)))),
+                _ => go_on!(attempt!(tiering::loop_report(vm, at, at.jump(op.target)))),
             },
             Op::JumpTruthy(op) => at.branch(op, is_truthy(at, at.read(op.value)) == op.when.0, op.target),
             Op::JumpNullish(op) => at.branch(op, at.read(op.value).is_nullish() == op.when.0, op.target),

@@ -53,7 +53,7 @@ pub fn resuming(vm: &Vm, closure: Closure, position: Position, scope: Option<Sco
     })
 }
 
-/// For a `Loop` instruction that has made its laps. `header` is its target.
+/// For a `Loop` instruction that has made its laps, or has an interrupt to see to. `header` is its target.
 #[cold]
 #[inline(never)]
 pub fn loop_report(vm: &Vm, at: Cursor, header: Cursor) -> Completion<Returned> {

@@ -85,12 +85,25 @@ fn assert_none_finishes(engine: &Engine, sources: &[&str]) {
 }
 
 #[test]
+fn a_loop_makes_no_lap_after_an_interrupt() {
+    for engine in engines(|builder| builder) {
+        assert_none_finishes(
+            &engine,
+            &["for (globalThis.laps = 0; laps < 40; laps++) if (laps === 9) stop()"],
+        );
+        assert!(eval::<u8>(&engine, "laps") <= 10);
+    }
+}
+
+#[test]
 fn work_that_cannot_poll_does_not_outlast_an_interrupt() {
     let long = [
         "stop(); large * large",
         "stop(); large / half",
         "stop(); large % half",
         "stop(); 3n ** 300000n",
+        "RegExp(late(digits))",
+        "Date.parse(late(digits.repeat(3)))",
         "large.toString(late(10))",
         "BigInt(late(digits))",
     ];
@@ -122,6 +135,10 @@ fn one_pass_over_a_huge_value_does_not_outlast_an_interrupt() {
         "decodeURI(late('%20'))",
         "escape(late(plain))",
         "unescape(late('%20'))",
+        "digits.indexOf(late('ab'))",
+        "digits.lastIndexOf(late('ab'))",
+        "digits.split(late('ab'))",
+        "stop(); for (var key in bytes) break",
         "plain.split(late(''))",
         "plain.replaceAll('a', late('b'))",
         "''.toUpperCase.call(late(plain))",
@@ -172,6 +189,13 @@ fn pieces_add_up_to_the_whole() {
         "Uint8Array.fromHex(bytes.toHex()).every((value, index) => value === index % 256)",
         "'abc'.repeat(3 * n).replaceAll('abc', '') === ''",
         "(spaces + 'a b' + spaces).trim() === 'a b' && spaces.trim() === ''",
+        "[-2, -1, 0, 1].map(shift => 4 * 196608 + shift).every(at => ['a', '€'].every(unit => {
+            const text = unit.repeat(at) + 'xyz' + unit.repeat(at);
+            return text.indexOf('xyz') === at && text.lastIndexOf('xyz') === at && text.indexOf('xyz', at + 1) < 0
+        }))",
+        "(digits + 'b').indexOf(plain + 'b') === digits.length - n && ('b' + digits).lastIndexOf('b' + plain) === 0",
+        "(set => (set.delete(0), set.add(-1), set.size === 2 ** 18 && [...set].every(key => set.has(key))))
+            (new Set(Array(2 ** 18).keys()))",
         "sharp.toUpperCase() === 'SS'.repeat(n) && accents.normalize() === 'é'.repeat(n)",
         "(plain + 'a').localeCompare(plain + 'B') < 0",
     ];
@@ -194,6 +218,7 @@ fn the_memory_limit_counts_every_kind() {
         "const keys = Array.from({ length: 999 }, () => [{}, 1]); for (const all = [];;) all.push(new WeakMap(keys))",
         "for (const registry = new FinalizationRegistry(Object);;) registry.register(registry, 1)",
         "for (;;) queueMicrotask(Object)",
+        "for (const all = [];;) all.push(0.5)",
         "const text = `return '${'a'.repeat(5e4)}'`; for (const all = [];;) all.push(Function(text + ';' + all.length))",
         "eval('0;'.repeat(1e6))",
     ];

@@ -42,7 +42,7 @@ fn listed_keys(vm: &Vm, _: Value, args: Args) -> Completion {
     }
     let keys = if object.as_typed_array().is_some() && !with_indices {
         let keys = List::new(vm);
-        object.ordinary_own_keys(vm, keys);
+        object.ordinary_own_keys(vm, keys)?;
         keys
     } else {
         object.own_keys(vm)?

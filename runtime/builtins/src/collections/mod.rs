@@ -98,7 +98,7 @@ fn clear<T: Keyed>(vm: &Vm, this: Value, _: Args) -> Completion {
 
 /// <https://tc39.es/ecma262/#sec-map.prototype.delete>, <https://tc39.es/ecma262/#sec-set.prototype.delete>
 fn delete<T: Keyed>(vm: &Vm, this: Value, args: Args) -> Completion {
-    Ok(T::from_this(vm, this)?.table().delete(vm, args.get(0)).into())
+    T::from_this(vm, this)?.table().delete(vm, args.get(0)).map(Value::from)
 }
 
 /// <https://tc39.es/ecma262/#sec-map.prototype.has>, <https://tc39.es/ecma262/#sec-set.prototype.has>

@@ -118,7 +118,7 @@ fn difference(vm: &Vm, this: Value, args: Args) -> Completion {
     let result = copy(vm, set)?;
     let remove_if = |is_shared, value| {
         if is_shared {
-            result.table.delete(vm, value);
+            result.table.delete(vm, value)?;
         }
         Ok(true)
     };
@@ -136,7 +136,7 @@ fn symmetric_difference(vm: &Vm, this: Value, args: Args) -> Completion {
     let (mut keys, result) = (other.keys(vm)?, copy(vm, set)?);
     while let Some(key) = keys.step(vm)? {
         if set.table.has(vm, key) {
-            result.table.delete(vm, key);
+            result.table.delete(vm, key)?;
         } else {
             result.table.add(vm, key)?;
         }

@@ -8,6 +8,8 @@ use std::cell::Cell;
 use gbc_core::*;
 use gbc_heap::Slice;
 
+use crate::support::pace::{PIECE, in_pieces};
+
 /// A table with no more room than this has no index.
 const MAX_LINEAR: u32 = 8;
 const MAX_CAPACITY: u32 = 1 << 27;
@@ -107,10 +109,10 @@ fn add_to_index(index: Index, hash: u32, position: u32) {
     buckets[bucket].set(u64::from(hash) << 32 | u64::from(position + 1));
 }
 
-fn copy_index(from: Index, to: Index) {
+fn copy_index(from: &[Cell<u64>], to: Index) {
     const BLOCK: usize = 32;
     // Which buckets are in use cannot be predicted, so they are gathered without a branch.
-    for block in from.items().as_chunks::<BLOCK>().0 {
+    for block in from.as_chunks::<BLOCK>().0 {
         let (mut words, mut count) = ([0; BLOCK], 0);
         for word in block {
             words[count % BLOCK] = word.get();
@@ -236,8 +238,10 @@ impl Table {
         Ok(())
     }
 
-    pub fn delete(&self, vm: &Vm, key: Value) -> bool {
-        let Some(Found { entries, position, bucket }) = self.find(vm, canonical(key)) else { return false };
+    pub fn delete(&self, vm: &Vm, key: Value) -> Completion<bool> {
+        let Some(Found { entries, position, bucket }) = self.find(vm, canonical(key)) else {
+            return Ok(false);
+        };
         entries.set(self.key_slot(position), Value::HOLE);
         entries.set(self.value_slot(position), Value::HOLE);
         self.index.get().into_iter().for_each(|index| remove_from_index(index, bucket));
@@ -246,9 +250,9 @@ impl Table {
             self.first.set(self.entry_from(position).map_or(self.used.get(), |(position, ..)| position));
         }
         if self.size() < self.capacity() / 16 && self.capacity() > 8 * MAX_LINEAR {
-            self.rebuild(vm, self.capacity() / 4);
+            self.rebuild(vm, self.capacity() / 4)?;
         }
-        true
+        Ok(true)
     }
 
     pub fn clear(&self, vm: &Vm) {
@@ -270,7 +274,8 @@ impl Table {
         if capacity > MAX_CAPACITY {
             return Err(vm.range_error("Maximum collection size exceeded"));
         }
-        self.reserve(vm, capacity).map(|()| self.rebuild(vm, capacity))
+        self.reserve(vm, capacity)?;
+        self.rebuild(vm, capacity)
     }
 
     fn reserve(&self, vm: &Vm, capacity: u32) -> Completion<()> {
@@ -281,14 +286,14 @@ impl Table {
 
     /// Moves the entries to a new array, without the holes.
     #[inline(never)]
-    fn rebuild(&self, vm: &Vm, capacity: u32) -> FixedArray {
-        let (entries, index) = self.compacted(vm, capacity);
+    fn rebuild(&self, vm: &Vm, capacity: u32) -> Completion<FixedArray> {
+        let (entries, index) = self.compacted(vm, capacity)?;
         self.retire_layout(vm);
         self.entries.set(Some(entries));
         self.index.set(index);
         self.used.set(self.size());
         self.first.set(0);
-        entries
+        Ok(entries)
     }
 
     pub fn is_unused(&self) -> bool {
@@ -300,7 +305,7 @@ impl Table {
         assert!(self.is_unused() && self.width == source.width);
         let capacity = source.size().next_power_of_two().max(4);
         self.reserve(vm, capacity)?;
-        let (entries, index) = source.compacted(vm, capacity);
+        let (entries, index) = source.compacted(vm, capacity)?;
         self.entries.set(Some(entries));
         self.index.set(index);
         self.used.set(source.size());
@@ -308,28 +313,38 @@ impl Table {
         Ok(())
     }
 
-    fn compacted(&self, vm: &Vm, capacity: u32) -> (FixedArray, Option<Index>) {
+    fn compacted(&self, vm: &Vm, capacity: u32) -> Completion<(FixedArray, Option<Index>)> {
         let unbroken = self.entries.get().filter(|_| self.size() == self.used.get());
         let entries = match unbroken {
             Some(old) => old.resized(self.key_slot(self.size()), capacity * self.width, Value::HOLE),
             None => FixedArray::new(vm, capacity * self.width, Value::HOLE),
         };
         if unbroken.is_none() {
-            for (position, (key, value)) in (0..).zip(self.entries()) {
-                entries.set(self.key_slot(position), key);
-                entries.set(self.value_slot(position), value);
-            }
+            let mut rest = self.entries();
+            in_pieces(vm, 0..self.size() as usize, |piece| {
+                for (position, (key, value)) in piece.zip(&mut rest) {
+                    entries.set(self.key_slot(position as u32), key);
+                    entries.set(self.value_slot(position as u32), value);
+                }
+            })?;
+        }
+        if capacity as usize > PIECE {
+            vm.poll()?;
         }
         let index = (capacity > MAX_LINEAR).then(|| vm.plain_slice(capacity * 2, 0u64));
         match (index, self.index.get().filter(|_| unbroken.is_some())) {
             // While no position changes, the old index supplies the hashes, in nearly the new order.
-            (Some(index), Some(old)) => copy_index(old, index),
-            (Some(index), None) => (0..self.size()).for_each(|position| {
-                add_to_index(index, hash(vm, entries.get(self.key_slot(position))), position)
-            }),
+            (Some(index), Some(old)) => {
+                in_pieces(vm, 0..old.items().len(), |piece| copy_index(&old.items()[piece], index))?
+            }
+            (Some(index), None) => in_pieces(vm, 0..self.size() as usize, |piece| {
+                for position in piece.start as u32..piece.end as u32 {
+                    add_to_index(index, hash(vm, entries.get(self.key_slot(position))), position);
+                }
+            })?,
             (None, _) => {}
         }
-        (entries, index)
+        Ok((entries, index))
     }
 
     /// The holes after the first entry, if there are any.

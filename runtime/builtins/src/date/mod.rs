@@ -85,7 +85,7 @@ fn time_from_value(vm: &Vm, value: Value) -> Completion<Option<i64>> {
     }
     let primitive = value.to_primitive(vm, Hint::Default)?;
     match primitive.as_string() {
-        Some(text) => Ok(parse::parse(vm, text.chars())),
+        Some(text) => parse::parse(vm, text.chars()),
         None => primitive.to_number(vm).map(clip),
     }
 }
@@ -110,7 +110,7 @@ fn now(_: &Vm, _: Value, _: Args) -> Completion {
 
 /// <https://tc39.es/ecma262/#sec-date.parse>
 fn parse(vm: &Vm, _: Value, args: Args) -> Completion {
-    Ok(time_value(parse::parse(vm, args.get(0).to_string(vm)?.chars())))
+    parse::parse(vm, args.get(0).to_string(vm)?.chars()).map(time_value)
 }
 
 /// <https://tc39.es/ecma262/#sec-date.utc>

@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 
 use super::calendar::{MONTH_NAMES, MS_PER_MINUTE, clip, combine};
 use super::zone;
+use crate::support::pace::{PIECE, on_text};
 
 /// Hours ahead of UTC.
 const ZONES: [(&str, i64); 12] = [
@@ -149,7 +150,17 @@ impl Offset {
     const UTC: Self = Self { sign: 1, hours: 0, minutes: Some(0) };
 }
 
-pub(super) fn parse(vm: &Vm, text: Chars) -> Option<i64> {
+pub(super) fn parse(vm: &Vm, text: Chars) -> Completion<Option<i64>> {
+    Ok(on_text(vm, text, PIECE, read)?.and_then(|(reading, offset)| match offset {
+        Some(Offset { sign, hours, minutes }) => {
+            clip(reading - (sign * (hours * 60 + minutes.unwrap_or(0)) * MS_PER_MINUTE) as f64)
+        }
+        None => zone::local_to_utc(vm, reading),
+    }))
+}
+
+/// What the clock reads, and its zone unless that is the local one.
+fn read(text: Chars) -> Option<(f64, Option<Offset>)> {
     let (mut scanner, mut parts) = (Scanner { rest: text, ahead: End }, Parts::default());
     scanner.next();
     parts.standard(&mut scanner)?;
@@ -158,12 +169,7 @@ pub(super) fn parse(vm: &Vm, text: Chars) -> Option<i64> {
         (parts.resolve_date()?, parts.resolve_clock()?);
     let reading =
         combine([year, month - 1, day, hour, minute, second, millisecond].map(|field| field as f64));
-    match parts.zone {
-        Some(Offset { sign, hours, minutes }) => {
-            clip(reading - (sign * (hours * 60 + minutes.unwrap_or(0)) * MS_PER_MINUTE) as f64)
-        }
-        None => zone::local_to_utc(vm, reading),
-    }
+    Some((reading, parts.zone))
 }
 
 impl Parts {

@@ -31,7 +31,7 @@ pub(super) fn cached(
     compile: impl FnOnce() -> Completion<Object>,
 ) -> Completion<Object> {
     // Each compilation must have template objects of its own.
-    let has_template = crate::string::search::find(text.chars(), Chars::Latin1(b"`"), 0).is_some();
+    let has_template = crate::string::search::find_character(text.chars(), b'`', 0).is_some();
     let caller = vm.call_stack().next().map(|(code, _)| code.unit);
     let Some(caller) =
         caller.filter(|_| !has_template && text.len() < BUDGET / 4 && vm.realm() == vm.main_realm())

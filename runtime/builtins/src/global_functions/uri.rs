@@ -75,7 +75,7 @@ fn replace_escapes(
     let text = string.chars();
     let find = |from| match text.get(from) {
         Some(PERCENT) => Some(from),
-        _ => crate::string::search::find(text, Chars::Latin1(b"%"), from),
+        _ => crate::string::search::find_character(text, b'%', from),
     };
     if find(0).is_none() {
         return Ok(string.into());

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use gbc_core::*;
 use gbc_regexp::program::UNSET;
-use gbc_regexp::{Flags, Input, MatchError, Regex, Scratch, Stop, SyntaxError, Usage, Width};
+use gbc_regexp::{Flags, Hooks, Input, MatchError, Regex, Scratch, Stop, SyntaxError, Usage, Width};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -17,6 +17,8 @@ use super::legacy::LastMatch;
 /// The cache of `new RegExp` is emptied when its sources, each with an allowance, add up to this many units.
 const CACHE_BUDGET: usize = 1 << 18;
 const CACHE_ENTRY_ALLOWANCE: usize = 256;
+/// From this many code units on, compiling a pattern may keep an interrupt waiting.
+const LONG_PATTERN: usize = 1 << 15;
 
 traced! {
     /// The state that a realm keeps for regular expressions.
@@ -84,15 +86,17 @@ pub(super) struct PatternData {
     heat: [Cell<(u64, u64)>; 2],
 }
 
-fn hooks(vm: &Vm) -> &'static gbc_regexp::Hooks<Vm> {
+type Parser<Engine, T> = fn(&Engine, &[u16], Flags) -> Result<T, SyntaxError>;
+
+fn hooks(vm: &Vm) -> &'static Hooks<Vm> {
     let provided = vm.hooks.optimizer.and_then(|optimizer| (optimizer.regexp as &dyn Any).downcast_ref());
-    provided.unwrap_or(&gbc_regexp::Hooks::WITHOUT_COMPILER)
+    provided.unwrap_or(&Hooks::WITHOUT_COMPILER)
 }
 
 impl Trace for PatternData {
     fn trace(&self, tracer: &mut Tracer) {
         (self.source, self.shared, self.group_keys.get()).trace(tracer);
-        tracer.count_owned(self.regex.get().map_or(0, |_| self.compiled_size()));
+        tracer.count_owned(self.regex.get().map_or(0, |regex| self.compiled_size(regex)));
     }
 }
 
@@ -136,16 +140,22 @@ impl PatternData {
         Ok(pattern)
     }
 
-    fn parse<T>(&self, vm: &Vm, parser: fn(&Vm, &[u16], Flags) -> Result<T, SyntaxError>) -> Completion<T> {
+    /// A long pattern goes to `apart`, on another thread.
+    fn parse<T: Send + 'static>(&self, vm: &Vm, here: Parser<Vm, T>, apart: Parser<(), T>) -> Completion<T> {
         vm.poll()?;
         let mut units = SmallVec::<[u16; 128]>::from_elem(0, self.source.len());
         self.source.chars().copy_to(&mut units);
-        parser(vm, &units, self.flags)
-            .map_err(|error| vm.syntax_error(format_args!("Invalid regular expression: {self}: {error}")))
+        let flags = self.flags;
+        let parsed = if units.len() < LONG_PATTERN {
+            here(vm, &units, flags)
+        } else {
+            vm.interruptibly(move || apart(&(), &units, flags))?
+        };
+        parsed.map_err(|error| vm.syntax_error(format_args!("Invalid regular expression: {self}: {error}")))
     }
 
     pub fn check(&self, vm: &Vm) -> Completion<()> {
-        self.parse(vm, hooks(vm).check)
+        self.parse(vm, hooks(vm).check, Hooks::WITHOUT_COMPILER.check)
     }
 
     /// For a pattern that has run.
@@ -155,14 +165,16 @@ impl PatternData {
     }
 
     /// An estimate.
-    fn compiled_size(&self) -> usize {
-        1024 + self.source.len() * 32
+    fn compiled_size(&self, regex: &Regex) -> usize {
+        let classes =
+            regex.program().classes.iter().map(|class| size_of_val(class) + size_of_val(&*class.wide));
+        1024 + self.source.len() * 32 + classes.sum::<usize>()
     }
 
     #[cold]
     fn compile(&self, vm: &Vm, width: Width) -> Completion<&Arc<Regex>> {
-        let regex = self.parse(vm, hooks(vm).compile)?;
-        vm.charge(self.compiled_size());
+        let regex = self.parse(vm, hooks(vm).compile, Hooks::WITHOUT_COMPILER.compile)?;
+        vm.charge(self.compiled_size(&regex));
         if !regex.group_names().is_empty() {
             let keys = regex.group_names().iter().map(|group| vm.key(&group.name));
             self.group_keys.set(Some(List::collect(vm, keys)));

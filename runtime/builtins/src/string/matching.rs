@@ -1,5 +1,7 @@
 //! The methods that take either a string or a regular expression.
 
+use std::ops::Range;
+
 use gbc_core::members::*;
 use gbc_core::*;
 
@@ -102,11 +104,11 @@ fn replace_up_to(vm: &Vm, this: Value, args: Args, limit: usize) -> Completion {
     let (string, needle) = (this.to_string(vm)?, pattern.to_string(vm)?);
     let replacer = Replacer::new(vm, replacement)?;
     let mut rewrite = Rewrite::new(string);
-    let matches =
-        occurrences(string.chars(), needle.chars()).take(limit).map(|start| start..start + needle.len());
+    let matches = occurrences(vm, string.chars(), needle.chars()).take(limit);
     match replacer {
         Replacer::Function(function) => {
             for matched in matches {
+                let matched = matched?;
                 let args = [needle.into(), matched.start.into(), string.into()];
                 rewrite
                     .replace(vm, matched)?
@@ -116,6 +118,7 @@ fn replace_up_to(vm: &Vm, this: Value, args: Args, limit: usize) -> Completion {
         Replacer::Template(text) => {
             let template = Template::parse(text.chars(), 0, false);
             for matched in matches {
+                let matched = matched?;
                 vm.poll()?;
                 template.expand(
                     rewrite.replace(vm, matched.clone())?,
@@ -134,9 +137,16 @@ fn replace_up_to(vm: &Vm, this: Value, args: Args, limit: usize) -> Completion {
 
 /// The starts of the occurrences of `needle` that do not overlap.
 #[inline]
-fn occurrences(text: Chars, needle: Chars) -> impl Iterator<Item = usize> {
+fn occurrences(vm: &Vm, text: Chars, needle: Chars) -> impl Iterator<Item = Completion<Range<usize>>> {
     let mut from = 0;
-    std::iter::from_fn(move || find(text, needle, from).inspect(|start| from = start + needle.len().max(1)))
+    std::iter::from_fn(move || {
+        let found = find(vm, text, needle, from).transpose()?;
+        Some(
+            found
+                .inspect(|start| from = start + needle.len().max(1))
+                .map(|start| start..start + needle.len()),
+        )
+    })
 }
 
 /// <https://tc39.es/ecma262/#sec-string.prototype.split>
@@ -161,9 +171,10 @@ fn split(vm: &Vm, this: Value, args: Args) -> Completion {
         return Ok(array.into());
     }
     if !separator.is_undefined() {
-        for end in occurrences(string.chars(), needle.chars()).take(parts.room()) {
-            parts.push(vm, string.substring(vm, start, end).into())?;
-            start = end + needle.len();
+        for matched in occurrences(vm, string.chars(), needle.chars()).take(parts.room()) {
+            let matched = matched?;
+            parts.push(vm, string.substring(vm, start, matched.start).into())?;
+            start = matched.end;
         }
     }
     parts.finish(vm, string, start)

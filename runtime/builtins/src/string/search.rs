@@ -7,6 +7,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::{clamped_position, this_string};
 use crate::regexp::is_regexp;
+use crate::support::pace::find_needle;
 
 pub(super) const METHODS: &[Member] = &[
     method("endsWith", 1, ends_with),
@@ -21,21 +22,31 @@ const SHORT: usize = 12;
 
 /// `StringIndexOf`
 #[inline]
-pub(crate) fn find(text: Chars, needle: Chars, from: usize) -> Option<usize> {
+pub(crate) fn find(vm: &Vm, text: Chars, needle: Chars, from: usize) -> Completion<Option<usize>> {
     match (text, needle) {
-        (Chars::Latin1(text), Chars::Latin1(&[byte])) => {
-            find_byte(text.get(from..)?, byte).map(|index| from + index)
+        (Chars::Latin1(_), Chars::Latin1(&[byte])) => Ok(find_character(text, byte, from)),
+        _ if from > text.len() => Ok(None),
+        _ => {
+            find_needle(vm, from..text.len(), needle.len(), true, |part| find_first(text.slice(part), needle))
         }
-        _ => find_any(text, needle, from),
     }
 }
 
-fn find_any(text: Chars, needle: Chars, from: usize) -> Option<usize> {
+/// It is too quick to need polling.
+#[inline]
+pub(crate) fn find_character(text: Chars, character: u8, from: usize) -> Option<usize> {
     let found = match text {
-        Chars::Latin1(text) => with_width(needle, |needle| find_narrow(text.get(from..)?, needle)),
-        Chars::Utf16(text) => with_width(needle, |needle| find_wide(text.get(from..)?, needle)),
+        Chars::Latin1(text) => find_byte(text.get(from..)?, character),
+        Chars::Utf16(text) => find_wide(text.get(from..)?, &[character.into()]),
     };
     found.map(|index| from + index)
+}
+
+fn find_first(text: Chars, needle: Chars) -> Option<usize> {
+    match text {
+        Chars::Latin1(text) => with_width(needle, |needle| find_narrow(text, needle)),
+        Chars::Utf16(text) => with_width(needle, |needle| find_wide(text, needle)),
+    }
 }
 
 /// Searches for `needle` in the width of the text, unless it cannot be written in that width.
@@ -174,7 +185,7 @@ fn starts_with(vm: &Vm, this: Value, args: Args) -> Completion {
 fn includes(vm: &Vm, this: Value, args: Args) -> Completion {
     let (string, needle) = text_and_needle(vm, this, args, "includes")?;
     let start = clamped_position(vm, args.get(1), string.len(), 0)?;
-    Ok(find(string.chars(), needle.chars(), start).is_some().into())
+    Ok(find(vm, string.chars(), needle.chars(), start)?.is_some().into())
 }
 
 /// <https://tc39.es/ecma262/#sec-string.prototype.indexof>
@@ -182,7 +193,7 @@ fn index_of(vm: &Vm, this: Value, args: Args) -> Completion {
     let string = this_string(vm, this, "indexOf")?;
     let needle = args.get(0).to_string(vm)?;
     let start = clamped_position(vm, args.get(1), string.len(), 0)?;
-    Ok(index_value(find(string.chars(), needle.chars(), start)))
+    find(vm, string.chars(), needle.chars(), start).map(index_value)
 }
 
 /// <https://tc39.es/ecma262/#sec-string.prototype.lastindexof>
@@ -192,7 +203,8 @@ fn last_index_of(vm: &Vm, this: Value, args: Args) -> Completion {
     let position = args.get(1).to_number(vm)?;
     let last_start = if position.is_nan() { usize::MAX } else { position as usize };
     let end = last_start.saturating_add(needle.len()).min(string.len());
-    Ok(index_value(find_last(string.chars().slice(0..end), needle.chars())))
+    let search = |part| find_last(string.chars().slice(part), needle.chars());
+    find_needle(vm, 0..end, needle.len(), false, search).map(index_value)
 }
 
 #[cfg(test)]
@@ -209,7 +221,7 @@ mod tests {
             let (text, needle) = (units(200), units(7));
             let (windows, is_needle) = (text.windows(needle.len()), |window| window == needle);
             let (text, needle) = (Chars::Utf16(&text), Chars::Utf16(&needle));
-            assert_eq!(find(text, needle, 0), windows.clone().position(is_needle));
+            assert_eq!(find_first(text, needle), windows.clone().position(is_needle));
             assert_eq!(find_last(text, needle), windows.clone().rposition(is_needle));
         }
     }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use gbc_core::*;
 use smallvec::SmallVec;
 
-use super::search::find;
+use super::search::find_character;
 
 /// The second argument of `replace`.
 #[derive(Clone, Copy)]
@@ -57,7 +57,7 @@ impl<'a> Template<'a> {
                 Some(b'`') => Some((Piece::Before, 2)),
                 Some(b'\'') => Some((Piece::After, 2)),
                 Some(b'<') if has_names => {
-                    let end = find(text, Chars::Latin1(b">"), dollar);
+                    let end = find_character(text, b'>', dollar);
                     has_names = end.is_some();
                     end.map(|end| {
                         (Piece::Capture(Capture::Named(text.slice(dollar + 2..end))), end + 1 - dollar)

@@ -39,6 +39,26 @@ fn find_in_many<T>(
     Ok(None)
 }
 
+/// Where a needle of `length` items is in `range`. `search` gets windows that overlap, and gives an offset in one.
+#[inline(always)]
+pub fn find_needle(
+    vm: &Vm,
+    range: Range<usize>,
+    length: usize,
+    is_forward: bool,
+    search: impl Fn(Range<usize>) -> Option<usize>,
+) -> Completion<Option<usize>> {
+    // A window grows with the needle, so that the overlaps keep the search linear.
+    let scale = 4 + length / PIECE;
+    let offset = |step: usize| range.start + step * scale;
+    let window = |piece: Range<usize>| offset(piece.start)..range.end.min(offset(piece.end) + length);
+    let search = |window: Range<usize>| Some(window.start + search(window)?);
+    if range.len() <= 4 * PIECE {
+        return Ok(search(range.clone()));
+    }
+    find_in_many(vm, 0..range.len().div_ceil(scale), is_forward, |piece| search(window(piece)))
+}
+
 #[inline(always)]
 pub fn in_pieces(vm: &Vm, range: Range<usize>, mut work: impl FnMut(Range<usize>)) -> Completion<()> {
     let visit = |piece| {

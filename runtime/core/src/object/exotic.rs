@@ -64,8 +64,7 @@ pub trait Exotic {
 
     /// Appends the own keys to `keys`, which is empty.
     fn own_keys(&self, vm: &Vm, object: Object, keys: List<Key>) -> Completion<()> {
-        object.ordinary_own_keys(vm, keys);
-        Ok(())
+        object.ordinary_own_keys(vm, keys)
     }
 
     /// For a `CallableExotic` object.

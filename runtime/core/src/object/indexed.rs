@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::ordinary::push_indexes;
 use crate::*;
 
 pub(crate) type Sparse = GcRefCell<BTreeMap<u32, (Value, Attributes)>>;
@@ -109,11 +110,14 @@ impl Elements {
         }
     }
 
-    /// The indexes that are present, ascending.
-    pub fn indexes(self) -> Vec<u32> {
+    /// Appends the indexes that are present, ascending.
+    pub(super) fn push_keys(self, vm: &Vm, keys: List<Key>) -> Completion<()> {
         match self.sparse() {
-            Some(table) => table.borrow().keys().copied().collect(),
-            None => (0..self.len().min(self.capacity())).filter(|&index| self.get(index).is_some()).collect(),
+            Some(table) => push_indexes(vm, keys, table.borrow().keys().copied()),
+            None => {
+                let stored = 0..self.len().min(self.capacity());
+                push_indexes(vm, keys, stored.filter(|&index| self.get(index).is_some()))
+            }
         }
     }
 }

@@ -199,7 +199,7 @@ impl Object {
         let keys = List::with_capacity(vm, self.shape().slot_count() as usize + 2);
         match self.handler(vm, None)? {
             Some(exotic) => exotic.own_keys(vm, self, keys)?,
-            None => self.ordinary_own_keys(vm, keys),
+            None => self.ordinary_own_keys(vm, keys)?,
         }
         Ok(keys)
     }

@@ -27,6 +27,14 @@ pub fn set_found(
     }
 }
 
+pub(super) fn push_indexes(
+    vm: &Vm,
+    keys: List<Key>,
+    mut indexes: impl Iterator<Item = u32>,
+) -> Completion<()> {
+    indexes.try_for_each(|index| vm.poll().map(|()| keys.push(Key::index(index))))
+}
+
 impl Object {
     #[inline]
     fn array_with_length(self, vm: &Vm, key: Key) -> Option<Elements> {
@@ -85,12 +93,11 @@ impl Object {
     }
 
     /// `OrdinaryOwnPropertyKeys`, appended to `keys`.
-    pub fn ordinary_own_keys(self, vm: &Vm, keys: List<Key>) {
+    pub fn ordinary_own_keys(self, vm: &Vm, keys: List<Key>) -> Completion<()> {
         self.materialize_function(vm);
-        self.elements(vm)
-            .into_iter()
-            .flat_map(Elements::indexes)
-            .for_each(|index| keys.push(Key::index(index)));
+        if let Some(elements) = self.elements(vm) {
+            elements.push_keys(vm, keys)?;
+        }
         if self.kind() == Kind::Array {
             keys.push(vm.names.length);
         }
@@ -98,6 +105,7 @@ impl Object {
         let named = (0..shape.slot_count()).filter_map(|slot| shape.entry(slot).0);
         named.clone().filter(|key| !key.is_symbol()).for_each(|key| keys.push(key));
         named.filter(|key| key.is_symbol() && !key.is_private()).for_each(|key| keys.push(key));
+        Ok(())
     }
 
     /// `OrdinarySetPrototypeOf`, which `Object.prototype` refuses.

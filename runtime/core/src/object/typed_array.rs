@@ -4,6 +4,7 @@ use std::cell::Cell;
 
 use half::f16;
 
+use super::ordinary::push_indexes;
 use crate::*;
 
 traced! {
@@ -341,8 +342,7 @@ impl Exotic for TypedArray {
     fn own_keys(&self, vm: &Vm, object: Object, keys: List<Key>) -> Completion<()> {
         let length = object.as_typed_array().and_then(Data::length).unwrap_or(0);
         vm.reserve_elements(length as u64)?;
-        (0..length as u32).for_each(|index| keys.push(Key::index(index)));
-        object.ordinary_own_keys(vm, keys);
-        Ok(())
+        push_indexes(vm, keys, 0..length as u32)?;
+        object.ordinary_own_keys(vm, keys)
     }
 }

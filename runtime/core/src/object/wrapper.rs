@@ -1,5 +1,6 @@
 //! The objects that wrap primitives.
 
+use super::ordinary::push_indexes;
 use crate::*;
 
 traced! {
@@ -72,8 +73,7 @@ impl Exotic for Wrapper {
     fn own_keys(&self, vm: &Vm, object: Object, keys: List<Key>) -> Completion<()> {
         let length = self.value.as_string().map_or(0, JsString::len);
         vm.reserve_elements(length as u64)?;
-        (0..length as u32).for_each(|index| keys.push(Key::index(index)));
-        object.ordinary_own_keys(vm, keys);
-        Ok(())
+        push_indexes(vm, keys, 0..length as u32)?;
+        object.ordinary_own_keys(vm, keys)
     }
 }

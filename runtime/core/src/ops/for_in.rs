@@ -37,6 +37,7 @@ fn all_keys(vm: &Vm, object: Object) -> Completion<List<Key>> {
         }
         nearest.take_if(|it| *it == holder);
         for key in holder.own_keys(vm)?.iter().filter(|key| !key.is_symbol()) {
+            vm.poll()?;
             if let Some(property) = holder.get_own_property(vm, key)?.filter(|_| seen.insert(key)) {
                 if property.is_enumerable() { keys } else { visited }.push(key);
             }

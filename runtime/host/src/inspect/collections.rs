@@ -11,14 +11,14 @@ pub fn note_rest(entries: &mut Vec<String>, rest: usize) {
 }
 
 /// The indices that an array has, as far as they can be shown.
-fn present_indices(vm: &Vm, array: Object, shown: usize) -> Vec<u32> {
+fn present_indices(vm: &Vm, array: Object, shown: usize) -> Completion<Vec<u32>> {
     let leading = 0..shown as u32;
     if leading.clone().all(|index| array.ordinary_get_own(vm, Key::index(index)).is_some()) {
-        leading.collect()
+        Ok(leading.collect())
     } else {
         let keys = List::new(vm);
-        array.ordinary_own_keys(vm, keys);
-        keys.iter().filter_map(Key::as_index).collect()
+        array.ordinary_own_keys(vm, keys)?;
+        Ok(keys.iter().filter_map(Key::as_index).collect())
     }
 }
 
@@ -26,7 +26,7 @@ impl Inspector<'_> {
     /// A run of holes is one entry.
     pub(super) fn array_items(&mut self, array: Object, length: usize) -> Completion<Vec<String>> {
         let limit = self.options.max_array_length;
-        let mut present = present_indices(self.vm, array, length.min(limit))
+        let mut present = present_indices(self.vm, array, length.min(limit))?
             .into_iter()
             .map(|index| index as usize)
             .peekable();

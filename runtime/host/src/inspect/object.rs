@@ -42,7 +42,7 @@ impl Inspector<'_> {
             Head::List(title, size) => (String::new(), spaced(title, '['), ']', size),
             Head::Record(title, size) => (String::new(), spaced(title, '{'), '}', size),
         };
-        let inherited = self.inherited_keys(object);
+        let inherited = self.inherited_keys(object)?;
         if size == 0 && keys.is_empty() && inherited.is_none() {
             return Ok(format!("{opening}{closing}"));
         }

@@ -24,7 +24,7 @@ impl Inspector<'_> {
         if object.data::<MappedArguments>().is_some() {
             return object.enumerable_own_keys(vm);
         }
-        object.ordinary_own_keys(vm, all);
+        object.ordinary_own_keys(vm, all)?;
         let has_items = object.kind() == Kind::Array;
         let is_listed = |key| object.ordinary_get_own(vm, key).is_some_and(Property::is_enumerable);
         let is_shown = |&key: &Key| {
@@ -34,8 +34,8 @@ impl Inspector<'_> {
     }
 
     /// What the nearest prototypes that a script wrote have, apart from methods.
-    pub(super) fn inherited_keys(&self, object: Object) -> Option<Inherited> {
-        let vm = self.options.show_hidden.then_some(self.vm)?;
+    pub(super) fn inherited_keys(&self, object: Object) -> Completion<Option<Inherited>> {
+        let Some(vm) = self.options.show_hidden.then_some(self.vm) else { return Ok(None) };
         let (holders, keys) = (List::new(vm), List::new(vm));
         let is_scripted = |holder: &Object| {
             let constructor = holder.ordinary_get_own(vm, vm.names.constructor).and_then(Property::value);
@@ -43,7 +43,7 @@ impl Inspector<'_> {
         };
         for holder in object.chain().skip(1).take(3).take_while(is_scripted) {
             let own = List::new(vm);
-            holder.ordinary_own_keys(vm, own);
+            holder.ordinary_own_keys(vm, own)?;
             for key in own.iter() {
                 let nearest = object.chain().find(|nearer| nearer.ordinary_get_own(vm, key).is_some());
                 let value = holder.ordinary_get_own(vm, key).and_then(Property::value);
@@ -53,7 +53,7 @@ impl Inspector<'_> {
                 }
             }
         }
-        Some(Inherited { holders, keys }).filter(|inherited| !inherited.keys.is_empty())
+        Ok((!keys.is_empty()).then_some(Inherited { holders, keys }))
     }
 
     /// Such as `name: 1`. In the dense layout, the value of a record's property hangs below a long line.
