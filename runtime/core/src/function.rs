@@ -304,26 +304,50 @@ impl BoundFunction {
         let others = (leading.len() > 1).then(|| List::collect(vm, leading[1..].iter().copied()));
         Self { target, this, first: leading.first().copied(), others }
     }
+
     fn call(vm: &Vm, _: Value, args: Args) -> Completion {
         let bound = args.captures::<Self>();
         let Some(first) = bound.first else { return bound.call_with(vm, args, args.all()) };
         match (bound.others, args.all()) {
             (None, [] | [_]) => bound.call_with(vm, args, &[first, args.get(0)][..=args.len()]),
-            _ => bound.call_with_many(vm, args, first),
+            _ => bound.call_with_many(vm, args),
         }
     }
 
+    #[inline]
+    fn leading(&self) -> impl Iterator<Item = Value> + use<> {
+        self.first.into_iter().chain(self.others.into_iter().flat_map(List::iter))
+    }
+
     #[inline(never)]
-    fn call_with_many(&self, vm: &Vm, args: Args, first: Value) -> Completion {
-        let leading = [first].into_iter().chain(self.others.into_iter().flat_map(List::iter));
-        let values = leading.chain(args.all().iter().copied());
-        match [Value::UNDEFINED; 8].get_mut(..1 + self.others.map_or(0, List::len) + args.len()) {
-            Some(on_stack) => {
-                on_stack.iter_mut().zip(values).for_each(|(slot, value)| *slot = value);
-                self.call_with(vm, args, on_stack)
-            }
-            None => List::collect(vm, values).with_slice(|values| self.call_with(vm, args, values)),
+    fn call_with_many(&self, vm: &Vm, args: Args) -> Completion {
+        let mut room = [Value::UNDEFINED; 8];
+        let Some(on_stack) = room.get_mut(..1 + self.others.map_or(0, List::len) + args.len()) else {
+            return Self::call_through(vm, args);
+        };
+        let values = self.leading().chain(args.all().iter().copied());
+        values.enumerate().for_each(|(index, value)| on_stack[index] = value);
+        self.call_with(vm, args, on_stack)
+    }
+
+    /// Passes a whole chain of bound functions at once, since each would otherwise copy all the arguments.
+    fn call_through(vm: &Vm, args: Args) -> Completion {
+        // The callee keeps them all alive.
+        let mut chain = smallvec::SmallVec::<[_; 2]>::new();
+        let (mut target, mut this, mut new_target) =
+            (args.callee().object(), Value::UNDEFINED, args.new_target());
+        while let Some(bound) = target.as_bound_function() {
+            new_target = new_target.map(|it| if it == target { bound.target } else { it });
+            (target, this) = (bound.target, bound.this);
+            chain.push(bound);
         }
+        let leading = chain.iter().rev().flat_map(|bound| bound.leading());
+        let values = List::collect(vm, leading.chain(args.all().iter().copied()));
+        std::hint::black_box(args.callee());
+        values.with_slice(|values| match new_target {
+            Some(new_target) => vm.construct(target, values, new_target).map(Value::from),
+            None => vm.call(target, this, values),
+        })
     }
 
     #[inline(always)]
