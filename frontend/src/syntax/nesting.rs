@@ -129,7 +129,8 @@ impl Scan<'_> {
         if matches!(word, b"else" | b"in" | b"instanceof" | b"of" | b"extends" | b"as" | b"satisfies") {
             return self.deepen(Token::Operator);
         }
-        let may_start_statement = matches!(self.previous, Token::Semicolon | Token::CloseBrace)
+        let may_start_statement = word == b"case"
+            || matches!(self.previous, Token::Semicolon | Token::CloseBrace)
             || (self.previous == Token::Operand && self.after_newline);
         if may_start_statement && !matches!(word, b"catch" | b"finally") {
             self.finish_statement();

@@ -27,6 +27,11 @@ fn long_expressions_need_few_registers() {
 }
 
 #[test]
+fn cases_that_fall_through_are_not_nested() {
+    module("a.js", &format!("switch (a) {{ {} }}", numbered(40_000, |n| format!("case {n}:"))));
+}
+
+#[test]
 fn a_scope_may_have_many_variables() {
     let declarations = numbered(70_000, |n| format!("let v{n} = {n}\n"));
     assert!(module("a.mjs", &declarations).functions[0].header.registers > 70_000);
