@@ -273,6 +273,18 @@ fn depth_ends_in_a_range_error() {
     }
 }
 
+/// Each would take a minute or more if every step read all that came before.
+#[test]
+fn long_chains_and_long_functions_take_linear_time() {
+    let engine = Engine::new().unwrap();
+    let chain = "var root = {}, leaf = root; for (let i = 0; i < 3e5; i++) leaf = { __proto__: leaf };
+        [Reflect.setPrototypeOf(root, leaf), Reflect.setPrototypeOf(leaf, leaf)].join()";
+    assert_eq!(eval::<String>(&engine, chain), "false,false");
+    let errors = "try { list[7].x } catch (error) { last = error.stack }\n".repeat(20_000);
+    let last = eval::<String>(&engine, &format!("var list = [], last; {errors} last"));
+    assert!(last.contains("list[7] is undefined") && last.contains(":20000:"), "{last}");
+}
+
 /// It would take minutes if each link needed a pass over the maps.
 #[test]
 fn a_chain_of_ephemerons_is_marked_at_once() {

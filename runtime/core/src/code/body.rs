@@ -5,6 +5,7 @@ use std::cell::{Cell, OnceCell};
 use gbc_bytecode::{Constant, Instruction};
 
 use super::Compiled;
+use super::lookups::Lookups;
 use crate::frame::Stream;
 use crate::*;
 
@@ -51,6 +52,7 @@ traced! {
         pub loop_heat: Cell<u32>,
         /// Identifies its code in any program, once that has been needed.
         pub digest: OnceCell<u128>,
+        pub(crate) lookups: Lookups,
     }
 }
 
@@ -121,6 +123,7 @@ impl Vm {
             heat_given: 0.into(),
             loop_heat: 0.into(),
             digest: OnceCell::new(),
+            lookups: Lookups::default(),
         });
         bodies.0.borrow_mut_adding([body]).push(body);
         code.body.set(Some(body));

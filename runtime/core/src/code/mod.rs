@@ -4,6 +4,7 @@ mod body;
 mod compiled;
 mod feedback;
 mod function;
+mod lookups;
 mod scope_info;
 mod unit;
 
@@ -12,5 +13,6 @@ pub(crate) use compiled::LinkArena;
 pub use compiled::{Compiled, CompiledData, InlineFrame, LinkTable, MachineCode};
 pub use feedback::{Receivers, Seen};
 pub use function::{Code, CodeData};
+pub(crate) use lookups::Step;
 pub use scope_info::{ScopeInfo, ScopeInfoData};
 pub use unit::{CodeUnit, UnitData};

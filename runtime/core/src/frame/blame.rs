@@ -5,12 +5,15 @@
 
 use std::fmt::Display;
 
-use gbc_bytecode::{Constant, Instruction, Name, Src, StringIndex, Use};
+use gbc_bytecode::{Instruction, Name, Src, StringIndex, Use};
 
+use crate::code::Step;
 use crate::*;
 
 /// The most instructions that one expression is rebuilt from.
-const MAX_STEPS: u32 = 8;
+const MAX_DEPTH: u32 = 8;
+/// How many instructions before its use a value is looked for.
+const MAX_DISTANCE: usize = 4096;
 
 impl Vm {
     /// The error for the current instruction, whose callee `value` is not a function or a constructor.
@@ -37,9 +40,9 @@ impl Vm {
     /// The expression that gave the current instruction its subject.
     pub(crate) fn subject(&self) -> Option<String> {
         let (code, position) = self.call_stack().next()?;
-        let at = code.body()?.stream.instruction_at(position) as usize;
-        let instructions: Vec<_> = code.unit.module.instructions(code.index).take(at + 1).collect();
-        Listing { code, instructions }.subject(at, MAX_STEPS)
+        let body = code.body()?;
+        let steps = body.lookups.steps(code);
+        Blame { code, steps }.subject(body.stream.instruction_at(position) as usize, MAX_DEPTH)
     }
 }
 
@@ -47,35 +50,33 @@ pub(crate) fn no_properties(base: Value, (verb, doing): (&str, &str), key: impl 
     format!("Cannot {verb} properties of {} ({doing} {key})", base.describe())
 }
 
-/// A function's code, up to the instruction that failed.
-struct Listing {
+struct Blame<'a> {
     code: Code,
-    instructions: Vec<Instruction>,
+    steps: &'a [Step],
 }
 
-impl Listing {
+impl Blame<'_> {
     fn text(&self, string: StringIndex) -> String {
         self.code.unit.module.string(string).to_string()
     }
 
     fn variable(&self, at: usize) -> Option<String> {
-        let mut names = self.code.unit.module.variable_names(self.code.index);
-        names.find(|entry| entry.instruction as usize == at).map(|entry| self.text(entry.name))
+        self.steps[at].variable.map(|name| self.text(name))
     }
 
-    fn subject(&self, at: usize, steps: u32) -> Option<String> {
-        self.variable(at).or_else(|| match self.instructions[at].subject()? {
+    fn subject(&self, at: usize, depth: u32) -> Option<String> {
+        self.variable(at).or_else(|| match self.steps[at].instruction.subject()? {
             0 => Some("this".into()),
-            register => self.result(self.only_writer(register, at)?, steps.checked_sub(1)?),
+            register => self.result(self.only_writer(register, at)?, depth.checked_sub(1)?),
         })
     }
 
     /// The expression whose value the instruction `at` gives.
-    fn result(&self, at: usize, steps: u32) -> Option<String> {
+    fn result(&self, at: usize, depth: u32) -> Option<String> {
         let (module, name) = (&self.code.unit.module, |name: Name| self.text(StringIndex(name.0)));
-        let owner = || self.subject(at, steps).unwrap_or_else(|| "(...)".into());
-        Some(match self.instructions[at] {
-            Instruction::Move { .. } => self.subject(at, steps)?,
+        let owner = || self.subject(at, depth).unwrap_or_else(|| "(...)".into());
+        Some(match self.steps[at].instruction {
+            Instruction::Move { .. } => self.subject(at, depth)?,
             Instruction::GetScoped { .. } => self.variable(at)?,
             Instruction::GetGlobal { name: it, .. } | Instruction::GetScopedChecked { name: it, .. } => {
                 name(it)
@@ -86,7 +87,7 @@ impl Listing {
             Instruction::GetProp { name: it, .. } => format!("{}.{}", owner(), name(it)),
             Instruction::GetElem { key, .. } => format!("{}[{}]", owner(), self.key(key)),
             Instruction::Call { .. } | Instruction::CallSpread { .. } => {
-                format!("{}(...)", self.subject(at, steps)?)
+                format!("{}(...)", self.subject(at, depth)?)
             }
             _ => return None,
         })
@@ -94,8 +95,7 @@ impl Listing {
 
     fn key(&self, key: Src) -> String {
         if let Src::Constant(index) = key
-            && let Some(Constant::Int(key)) =
-                self.code.unit.module.constants(self.code.index).nth(index as usize)
+            && let Some(key) = self.code.body().and_then(|body| body.constants.get(index as usize).as_int())
         {
             return key.to_string();
         }
@@ -104,15 +104,13 @@ impl Listing {
 
     /// The last instruction before `reader` to write `register`, unless a jump can pass it by.
     fn only_writer(&self, register: u32, reader: usize) -> Option<usize> {
-        let has_use = |instruction: &Instruction, test: &dyn Fn(Use) -> bool| {
+        let writes = |step: &Step| {
             let mut found = false;
-            instruction.uses(|operand| found |= test(operand));
+            step.instruction.uses(|operand| found |= operand == Use::Write(register));
             found
         };
-        let writes = |operand| operand == Use::Write(register);
-        let writer = self.instructions[..reader].iter().rposition(|it| has_use(it, &writes))?;
-        let skips =
-            |operand| matches!(operand, Use::Branch(to) if (writer + 1..=reader).contains(&(to as usize)));
-        (!self.instructions[..writer].iter().any(|it| has_use(it, &skips))).then_some(writer)
+        let (steps, start) = (self.steps, reader.saturating_sub(MAX_DISTANCE));
+        let writer = start + steps[start..reader].iter().rposition(writes)?;
+        steps[writer + 1..=reader].iter().all(|step| step.first_jump as usize >= writer).then_some(writer)
     }
 }

@@ -25,7 +25,7 @@ impl CallSite {
     pub fn new(code: Code, position: Position) -> Self {
         let module = &code.unit.module;
         let place =
-            code.body().and_then(|body| module.position(code.index, body.stream.instruction_at(position)));
+            code.body().and_then(|body| body.lookups.line(code, body.stream.instruction_at(position)));
         let (line, column) = place.map_or((1, 1), |place| (place.line, place.column));
         let function = module.string(module.function_header(code.index).name).to_string();
         Self { function, file: code.unit.address.clone(), line, column, is_async: false }

@@ -113,7 +113,9 @@ impl Object {
         if prototype == self.prototype() {
             return true;
         }
-        let mut chain = std::iter::successors(prototype, |object| object.prototype());
+        // Only an object that has been a prototype can lie further up, so building a long chain is linear.
+        let reach = if self.shape().family.get().is_some() { usize::MAX } else { 1 };
+        let mut chain = std::iter::successors(prototype, |object| object.prototype()).take(reach);
         let allowed = self.shape().is_extensible()
             && self.intrinsic() != Some(Intrinsic::ObjectPrototype)
             && !chain.any(|object| object == self);
