@@ -5,6 +5,7 @@ mod call_targets;
 mod lengths;
 mod nesting;
 mod restrictions;
+mod tokens;
 
 use std::path::Path;
 
@@ -147,6 +148,7 @@ impl<'a> Reader<'_, 'a> {
                 continue;
             }
             self.first_error(&parsed.diagnostics)?;
+            tokens::check(self.allocator, &parsed.program)?;
             return Ok(parsed.program);
         }
     }

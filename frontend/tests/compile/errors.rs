@@ -37,6 +37,19 @@ fn early_errors_are_found() {
 }
 
 #[test]
+fn trying_type_arguments_hides_no_error() {
+    let after = |start: &str| format!("{start}; [(((Math)) << 2147483647)]");
+    for start in [r"function \f0() {}", r"a.\fa", r"class A { #\fa }", r"'\u{'", r"'\xz'", "/a/gg"] {
+        assert!(error("a.tsx", &after(start)).contains("SyntaxError"), "{start}");
+    }
+    for start in
+        [r"let \u0061: number", r"a.\u0069f", r"class A { #\u0061 }", r"'\n'", r"/\//g", r"<a b='\x' />"]
+    {
+        crate::module("a.tsx", &after(start));
+    }
+}
+
+#[test]
 fn only_sloppy_code_may_assign_to_a_call() {
     module("a.js", "f() = 1; f() += 1; ++f(); for (f() in o); for (f() of o);");
     for source in
